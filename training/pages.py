@@ -23,7 +23,7 @@ from webporter.convert.html.visibility import page_title
 
 _NOT_A_NAME = {"co", "com", "org", "ac", "gov", "net", "edu"}
 _LIGHTEST = 0.004
-_STRESS = {"article": 1.5, "news": 3.0}  # They are a larger part of what agents read than of the data.
+_STRESS = {"article": 2.0, "news": 5.0}  # They are a larger part of what agents read than of the data.
 
 
 @dataclass

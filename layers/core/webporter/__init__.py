@@ -1,3 +1,3 @@
 """Web fetch and web search for AI agents."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -13,6 +13,8 @@ from webporter.convert.html.elements import children, text_length
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "dl", "menu"})
 UNITS = LISTS | {"table", "figure", "pre", "blockquote"}  # One block each, whatever wraps their parts.
+LABEL = 40  # Text up to this size is a label, not prose.
+PARAGRAPH = 80  # The size of the shortest one.
 _BLOCK_TAGS = UNITS.union(
     HEADINGS,
     ("div", "section", "article", "main", "nav", "aside", "header", "footer", "form", "fieldset", "dialog"),
@@ -23,6 +25,8 @@ _ANY_BLOCK = ",".join(sorted(_BLOCK_TAGS))
 _ADDED_NOTES = "[data-accepted], [data-embed], [data-diagram]"  # From `normalise`.
 ACCEPTED = "accepted-answer"
 _LINK_BOX_NAME = re.compile("nav|menu|footer|sidebar|related|recomm|popular|trending|share|social|tags")
+_CONTROLS = ("button", "label")
+_DIGIT = re.compile(r"\d")
 _MOST_LINKED = 400
 _FEWEST_CARDS = 6
 _DEEPEST = 100  # Each level may measure all the text below it.
@@ -55,6 +59,14 @@ class Block:
     size: int  # Its weight: the length of its text, but less for a long menu.
     linked: int  # How much of `size` is the text of links.
     href: str  # Of the link that it lies in, or the middle one of those that it holds.
+
+    @property
+    def is_control(self) -> bool:
+        return self.tag in _CONTROLS or self.box.tag in _CONTROLS
+
+    @property
+    def has_digit(self) -> bool:
+        return bool(_DIGIT.search(self.text))
 
 
 @dataclass(slots=True)

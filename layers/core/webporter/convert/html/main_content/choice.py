@@ -1,9 +1,10 @@
-"""Turns scores into a choice: the region, less its furniture, plus the facts that must not be lost."""
+"""Turns scores into a choice: the region, less its furniture and repeats, plus the facts that must stay."""
 
 from webporter.convert.html.main_content.facts import restore_facts
-from webporter.convert.html.main_content.furniture import reason_to_drop, repeats
+from webporter.convert.html.main_content.furniture import reason_to_drop
 from webporter.convert.html.main_content.names import FURNITURE
 from webporter.convert.html.main_content.region import find_region
+from webporter.convert.html.main_content.repeats import drop_repeats
 from webporter.convert.html.main_content.survey import Survey
 
 
@@ -15,6 +16,9 @@ def choose(page: Survey, chances: list[float]) -> list[str | None]:
     if not any(keep) or all(kinds & FURNITURE for kinds in region.kinds):
         return [None] * len(keep)  # Nothing stands out from the rest.
     restore_facts(page, region, keep)
-    for n in list(repeats(page, region, keep)):
-        keep[n], reasons[n] = False, "repeats text that stays"
-    return [None if stays else reason for stays, reason in zip(keep, reasons, strict=True)]
+    reasons = [None if stays else reason for stays, reason in zip(keep, reasons, strict=True)]
+    drop_repeats(page, region, keep)
+    return [
+        None if stays else reason or "repeats text that stays"
+        for stays, reason in zip(keep, reasons, strict=True)
+    ]

@@ -1,68 +1,91 @@
 """Blocks that stay whatever their score: the headline, the lead, the price, and what completes kept text."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import compress
 
-from webporter.convert.html.main_content.blocks import ACCEPTED, HEADINGS, UNITS
+from webporter.convert.html.main_content.blocks import ACCEPTED, HEADINGS, LABEL, LISTS, PARAGRAPH, UNITS
+from webporter.convert.html.main_content.caveats import is_caveat
 from webporter.convert.html.main_content.names import FURNITURE, Kind
-from webporter.convert.html.main_content.region import PARAGRAPH, Region
+from webporter.convert.html.main_content.region import Region
 from webporter.convert.html.main_content.survey import Survey, Target
 
-_UNDER_HEADLINE = 12  # Blocks.
-_LARGEST_ITEM = 40  # Blocks.
-_FEWEST_ITEMS = 3
+_NEAR = 12  # Blocks.
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_DIGIT = re.compile(r"\d")
+_BY_NAME = re.compile(r"(?i:(?:written |posted )?by|von|par|por):? ?[A-ZÀ-Ý]")
 _TITLE_TAGS = HEADINGS | {"summary", "dt", "caption"}
+_ABOUT_OTHER_PAGES = Kind.FOOTER | Kind.TEASERS
+_COLONS = (":", "：")
 
 
 def restore_facts(page: Survey, region: Region, keep: list[bool]) -> None:
     # Each step sees what the earlier ones restored.
     for step in (
-        _under_headline,
-        _dateline,
+        _headline_and_lead,
+        _byline,
         _stated_values,
-        _rest_of_items,
         _rest_of_units,
+        _announced_lists,
         _embeds,
         _titles,
+        _caveats,
     ):
         for n in step(page, region, keep):
             keep[n] = True
 
 
-def _under_headline(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+def _near_headline(page: Survey, above: int = 0, below: int = _NEAR) -> range:
     if page.headline is None:
+        return range(0)
+    return range(max(0, page.headline - above), min(page.headline + below, len(page.blocks)))
+
+
+def _headline_and_lead(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+    def is_plain(n: int) -> bool:
+        block = page.blocks[n]
+        return not (
+            region.kinds[n] & FURNITURE or page.pitches[n] or block.is_control or block.tag == "figure"
+        )
+
+    if not (near := _near_headline(page)):
         return
-    yield page.headline
-    has_lead = False
-    for n in range(page.headline + 1, min(page.headline + _UNDER_HEADLINE, len(keep))):
-        block, named = page.blocks[n], region.kinds[n] & FURNITURE
-        if page.prices[n] and block.size < 100 and not named:
+    yield (headline := near[0])
+    for n in _near_headline(page, above=1, below=2):  # A kicker or a subtitle.
+        block, shares_box = page.blocks[n], page.blocks[n].box is page.blocks[headline].box
+        if is_plain(n) and not block.linked and (shares_box or (n > headline and block.size > LABEL)):
             yield n
-        elif not has_lead and block.size - block.linked >= PARAGRAPH:
-            has_lead = block.text[:40] in page.statements.description or not (
-                named or page.pitches[n] or block.tag == "figure"
-            )
-            if has_lead:
-                yield n
-
-
-def _dateline(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
-    """Where no metadata gives the page's date, the line under the headline is all that tells it."""
-    if page.headline is None or page.statements.dates:
-        return
-    for n in range(page.headline + 1, min(page.headline + _UNDER_HEADLINE // 2, len(keep))):
-        block, named = page.blocks[n], region.kinds[n] & FURNITURE & ~Kind.BYLINE
-        if block.size < 2 * PARAGRAPH and not named and _YEAR.search(block.text):
+    for n in near[1:]:
+        block = page.blocks[n]
+        is_stated = block.text[:LABEL] in page.statements.description
+        if block.size - block.linked >= PARAGRAPH and (is_stated or is_plain(n)):
             yield n
             return
 
 
+def _byline(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+    """Who wrote the page and, where the reply gives no date, when."""
+    author = page.statements.author
+    lines = {
+        n: page.blocks[n].text
+        for n in _near_headline(page, above=3, below=_NEAR // 2)
+        if page.blocks[n].size < 2 * PARAGRAPH and not region.kinds[n] & FURNITURE & ~Kind.BYLINE
+    }
+    yield from [n for n, text in lines.items() if (author and author in text) or _BY_NAME.match(text)][:1]
+    if not page.statements.dates:
+        yield from [n for n, text in lines.items() if n > (page.headline or 0) and _YEAR.search(text)][:1]
+
+
 def _stated_values(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
-    """Of the blocks that show the offer's price, or another value of the structured data, the nearest."""
+    """Prices by the headline. And the nearest block that shows each value of the structured data."""
+    yield from (n for n, block in enumerate(page.blocks) if block.names == ACCEPTED)
+    for n in _near_headline(page, above=_NEAR * page.statements.is_product):
+        if (
+            page.prices[n]
+            and page.blocks[n].has_digit
+            and page.blocks[n].size < 100
+            and not region.kinds[n] & FURNITURE
+        ):
+            yield n
     patterns = [_price_pattern(price) for price in page.statements.prices[:1]]
     patterns += [
         rf"(?<![\w.]){re.escape(fact)}(?!\w)" for fact in page.statements.facts[:6] if 2 < len(fact) < 100
@@ -71,7 +94,7 @@ def _stated_values(page: Survey, region: Region, keep: list[bool]) -> Iterator[i
         return
     nearest = sorted(range(len(keep)), key=lambda n: abs(n - (page.headline or 0) - 2))
     candidates = [
-        n for n in nearest if page.blocks[n].size < 600 and not region.kinds[n] & (Kind.FOOTER | Kind.TEASERS)
+        n for n in nearest if page.blocks[n].size < 600 and not region.kinds[n] & _ABOUT_OTHER_PAGES
     ]
     for pattern in filter(None, patterns):
         found = re.compile(pattern).search
@@ -84,31 +107,6 @@ def _price_pattern(price: str) -> str:
     return rf"(?<![\d.,]){'[.,’ ]?'.join(digits)}(?![1-9])" if digits.strip("0") else ""
 
 
-def _rest_of_items(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
-    """Where most posts or cards of a row stay, each keeps its title, author, date, score and price."""
-    yield from (n for n, block in enumerate(page.blocks) if block.names == ACCEPTED)
-    rows: defaultdict[object, list[range]] = defaultdict(list)
-    for box in () if region.has_story else page.boxes:
-        if 1 < box.end - box.start <= _LARGEST_ITEM:
-            rows[box.parent, page.box_templates[box]].append(range(box.start, box.end))
-    for items in rows.values():
-        staying = sum(any(keep[item.start : item.stop]) for item in items)
-        if staying >= max(_FEWEST_ITEMS, len(items) / 2):
-            yield from (n for item in items for n in item if not keep[n] and _is_detail(page, region, n))
-
-
-def _is_detail(page: Survey, region: Region, n: int) -> bool:
-    """Words that every item repeats, such as "Reply" or "Add to cart", are none."""
-    block, named = page.blocks[n], region.kinds[n] & FURNITURE
-    if (
-        named & ~(Kind.BYLINE | Kind.COMMENTS)
-        or page.pitches[n]
-        or (block.size > PARAGRAPH and block.tag not in HEADINGS)
-    ):
-        return False
-    return page.copies[n] < _FEWEST_ITEMS or bool(named & Kind.BYLINE or _DIGIT.search(block.text))
-
-
 def _rest_of_units(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
     """A list or table so large that it was judged piece by piece is whole again, if most of it stays."""
     done = 0
@@ -116,7 +114,15 @@ def _rest_of_units(page: Survey, region: Region, keep: list[bool]) -> Iterator[i
         if box.start >= done and box.tag in UNITS and not box.start <= (page.headline or 0) < box.end:
             span, done = range(box.start, box.end), box.end
             if sum(page.blocks[n].size * (1 if keep[n] else -1) for n in span) > 0:
-                yield from (n for n in span if not region.kinds[n] & FURNITURE)
+                yield from (n for n in span if not region.kinds[n] & (FURNITURE | Kind.PROFILE))
+
+
+def _announced_lists(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+    """A list that ends a kept sentence, though all its items be links: "We offer:"."""
+    for n, block in enumerate(page.blocks[1:], 1):
+        is_announced = block.tag in LISTS and region.likely[n - 1] and keep[n - 1]
+        if is_announced and page.blocks[n - 1].text.endswith(_COLONS) and not region.kinds[n] & FURNITURE:
+            yield n
 
 
 def _embeds(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
@@ -134,7 +140,7 @@ def _titles(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
         if keep[n + 1] and not keep[n] and not region.kinds[n] & ~region.kinds[n + 1] & FURNITURE:
             block = page.blocks[n]
             labels_tab = block.box.start == n and "tabpanel" in block.box.names
-            is_title = block.tag in _TITLE_TAGS or labels_tab or block.text.endswith(("?", "？", ":"))
+            is_title = block.tag in _TITLE_TAGS or labels_tab or block.text.endswith(("?", "？", *_COLONS))
             if is_title and n + 1 != page.headline and not _is_teaser(page, region, n):
                 yield n
 
@@ -143,3 +149,12 @@ def _is_teaser(page: Survey, region: Region, n: int) -> bool:
     """A title that links to another page, and has none of the story in its own box."""
     stands_alone = region.has_story and page.blocks[n].box.end == n + 1
     return page.targets[n] == Target.THIS_SITE and bool(stands_alone or page.pitches[n])
+
+
+def _caveats(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+    """They stand above the content, in it or just after it."""
+    last = len(keep) - keep[::-1].index(True)
+    for n, block in enumerate(page.blocks[: last + 3]):
+        is_own = not keep[n] and not region.kinds[n] & (_ABOUT_OTHER_PAGES | Kind.COMMENTS)
+        if is_own and block.linked < 0.6 * block.size and is_caveat(block.text):
+            yield n

@@ -7,27 +7,19 @@ from itertools import accumulate, compress
 from operator import mul, sub, truediv
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.blocks import HEADINGS, LISTS, Box
+from webporter.convert.html.main_content.blocks import HEADINGS, LABEL, LISTS, Box
 from webporter.convert.html.main_content.lexicon import Guesses
 from webporter.convert.html.main_content.names import Kind
-from webporter.convert.html.main_content.statements import GENRES
 from webporter.convert.html.main_content.survey import Survey
 
 Columns = dict[str, Sequence[float]]
 
-_LABEL = 40  # Text up to this size is a label, not prose.
 _FAR = 1e6
 _TAGS = (
     {"p": 3, "blockquote": 4, "pre": 5, "table": 6, "figure": 7}
     | dict.fromkeys(LISTS, 2)
     | dict.fromkeys(HEADINGS, 1)
 )
-_GROUP_FEATURES = {
-    "group": ("share", "guess", "block_size"),
-    "outer": ("size", "linked", "copied"),
-    "branch": ("share", "linked", "wording", "pitches", "block_size", "headings", "opening"),
-    "item": ("share",),
-}
 
 
 class Table(NamedTuple):
@@ -44,18 +36,7 @@ class _Group:
     start: int
     end: int
     outer: int
-    branch: int  # The largest group around this one with under half of the likely content.
-    item: int  # The card or post that this is part of.
-    items: int  # How many are like that one.
     prose: float = 0
-
-
-def _running(values: Iterable[float]) -> list[float]:
-    return [0, *accumulate(values)]
-
-
-def _pick(column: Sequence[float], rows: Iterable[int]) -> list[float]:
-    return [column[row] for row in rows]
 
 
 def describe(page: Survey, guesses: Guesses) -> list[Table]:
@@ -72,8 +53,6 @@ class _Features:
         self.masses = list(map(mul, self.sizes, guesses.chance, strict=True))
         # Running totals, so that any stretch of blocks is summed at once.
         self.size, self.mass = _running(self.sizes), _running(self.masses)
-        self.linked = _running([block.linked for block in page.blocks])
-        self.wording = _running(map(mul, self.sizes, guesses.wording, strict=True))
         self.share = [mass / (self.mass[-1] + 1) for mass in self.mass]
         self.groups, self.homes = self._find_groups()
         self.core = self._find_core()
@@ -81,46 +60,36 @@ class _Features:
     def _find_groups(self) -> tuple[list[_Group], list[int]]:
         """Every group, outer ones first, and the innermost group of each block."""
         root, *boxes = self.page.boxes
-        groups, templates = [_Group(0, root.end, 0, 0, 0, 0)], self.page.box_templates
+        groups = [_Group(0, root.end, 0)]
         number: dict[Box | None, int] = {root: 0}
-        alike = Counter([(box.parent, templates[box]) for box in boxes if box.end - box.start > 1])
         for box in boxes:
             number[box] = number[box.parent]
             outer = groups[number[box]]
             if 1 < box.end - box.start < outer.end - outer.start:
-                new = len(groups)
-                branch = outer.branch or new * (self.share[box.end] - self.share[box.start] <= 0.5)
-                items = alike[box.parent, templates[box]]
-                item = (new, items) if items >= max(3, outer.items) else (outer.item, outer.items)
-                groups.append(_Group(box.start, box.end, number[box], branch, *item))
-                number[box] = new
+                groups.append(_Group(box.start, box.end, number[box]))
+                number[box] = len(groups) - 1
         return groups, [number[block.box] for block in self.blocks]
 
     def _find_core(self) -> _Group:
         """The group with most likely prose directly inside: on an article, its body."""
         for block, home, chance in zip(self.blocks, self.homes, self.guesses.chance, strict=True):
-            if (prose := (block.size - block.linked - _LABEL) * chance) > 0:
+            if (prose := (block.size - block.linked - LABEL) * chance) > 0:
                 self.groups[home].prose += prose
                 self.groups[self.groups[home].outer].prose += prose / 2
         return max(self.groups, key=lambda group: group.prose)
 
     def of_page(self) -> Table:
         page, size, mass = self.page, self.size[-1], self.mass[-1] + 1
-
-        def share(chosen: Iterable[object]) -> float:
-            return sum(compress(self.masses, chosen)) / mass
-
         values = {
             "size": size,
             "mass": mass,
-            "linked": self.linked[-1] / size,
+            "linked": sum([block.linked for block in self.blocks]) / size,
             "prices": sum(page.prices) / len(self.blocks),
             "core_prose": self.core.prose / mass,
             "core_share": self.share[self.core.end] - self.share[self.core.start],
-            "main_share": share(map(Kind.MAIN.__and__, page.kinds)),
-            "items_share": share([self.groups[home].items for home in self.homes]),
-            "stated_share": share(page.stated),
-            **{f"is_{genre}": genre in page.statements.genres for genre in GENRES},
+            "main_share": sum(compress(self.masses, map(Kind.MAIN.__and__, page.kinds))) / mass,
+            "is_article": "article" in page.statements.genres,
+            "is_product": "product" in page.statements.genres,
         }
         return Table({f"page_{name}": [value] for name, value in values.items()}, [0] * len(self.blocks))
 
@@ -140,60 +109,31 @@ class _Features:
         return Table(columns, [rows[template] for template in self.page.templates])
 
     def of_groups(self) -> Table:
-        groups, page = self.groups, self.page
-
         def sums(running: Sequence[float]) -> list[float]:
-            return [running[group.end] - running[group.start] for group in groups]
+            return [running[group.end] - running[group.start] for group in self.groups]
 
-        sizes, counts = sums(self.size), sums(range(len(self.size)))
+        def reach(start: int, end: int) -> list[float]:
+            """How much of the content must be taken to hold both the group and these blocks."""
+            found = [1.0] * len(self.groups)
+            for n, group in enumerate(self.groups):
+                found[n] = shares[n] if group.start <= start and end <= group.end else found[group.outer]
+            return found
 
-        def per(running: Sequence[float], totals: list[float]) -> list[float]:
-            return list(map(truediv, sums(running), totals, strict=False))
-
-        copied = _running([size * (copies > 1) for size, copies in zip(self.sizes, page.copies, strict=True)])
-        own = {
-            "size": sizes,
-            "share": sums(self.share),
-            "guess": per(self.mass, sizes),
-            "linked": per(self.linked, sizes),
-            "wording": per(self.wording, sizes),
-            "copied": per(copied, sizes),
-            "pitches": per(_running(page.pitches), sizes),
-            "block_size": per(self.size, counts),
-            "headings": per(_running([block.tag in HEADINGS for block in self.blocks]), counts),
-            "opening": [self.guesses.wording[group.start] for group in groups],
-        }
-        relatives = {
-            "group": range(len(groups)),
-            "outer": [group.outer for group in groups],
-            "branch": [group.branch or n for n, group in enumerate(groups)],
-            "item": [group.item or n for n, group in enumerate(groups)],
-        }
+        sizes, shares, headline = sums(self.size), sums(self.share), self.page.headline
         columns: Columns = {
-            f"{relative}_{name}": _pick(own[name], relatives[relative])
-            for relative, names in _GROUP_FEATURES.items()
-            for name in names
+            "group_share": shares,
+            "group_guess": list(map(truediv, sums(self.mass), sizes, strict=True)),
+            "group_block_size": list(map(truediv, sizes, sums(range(len(self.size))), strict=True)),
+            "group_prose": [group.prose / (self.core.prose + 1) for group in self.groups],
+            "reach_to_core": reach(self.core.start, self.core.end),
+            "reach_to_headline": reach(-1, 0) if headline is None else reach(headline, headline + 1),
         }
-        columns["items"] = [group.items for group in groups]
-        columns["group_prose"] = [group.prose / (self.core.prose + 1) for group in groups]
-        # How much of the content must be taken to hold both the group and the core, or the headline.
-        headline = -1 if page.headline is None else page.headline
-        for name, start, end in (
-            ("core", self.core.start, self.core.end),
-            ("headline", headline, headline + 1),
-        ):
-            columns[f"reach_to_{name}"] = reach = [1.0] * len(groups)
-            for n, group in enumerate(groups):
-                reach[n] = (
-                    own["share"][n] if group.start <= start and end <= group.end else reach[group.outer]
-                )
         return Table(columns, self.homes)
 
     def of_blocks(self) -> Table:
         blocks, guesses, headline, core = self.blocks, self.guesses, self.page.headline, self.core
         numbers = range(len(blocks))
         first = {block.text: n for n, block in zip(reversed(numbers), reversed(blocks), strict=True)}
-        headings = list(accumulate([n * (block.tag in HEADINGS) for n, block in enumerate(blocks)], max))
 
         def around(running: list[float], reach: int) -> list[float]:
             padded = [0.0] * reach + running + [running[-1]] * reach
@@ -206,7 +146,6 @@ class _Features:
             "tag": [_TAGS.get(block.tag, 0) for block in blocks],
             "is_repeat": [first[block.text] < n for n, block in enumerate(blocks)],
             "stated": self.page.stated,
-            "pitches": self.page.pitches,
             "share_above": self.share[:-1],
             "share_below": [1 - share for share in self.share[1:]],
             "blocks_from_headline": [_FAR if headline is None else n - headline for n in numbers],
@@ -214,13 +153,13 @@ class _Features:
                 n - core.start if n < core.start else n - core.end + 1 if n >= core.end else 0
                 for n in numbers
             ],
-            # Such as "Related posts", after which little is content.
-            "worst_late_heading": list(
-                accumulate([guesses.wording[n] * (self.share[n] > 0.3) for n in headings], min)
-            ),
             "previous_guess": [0, *guesses.chance[:-1]],
             "next_guess": [*guesses.chance[1:], 0],
             "near_guess": list(map(truediv, around(self.mass, 2), around(self.size, 2), strict=True)),
             "far_guess": list(map(truediv, around(self.mass, 8), around(self.size, 8), strict=True)),
         }
         return Table(columns, numbers)
+
+
+def _running(values: Iterable[float]) -> list[float]:
+    return [0, *accumulate(values)]

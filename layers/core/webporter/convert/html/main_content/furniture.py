@@ -1,14 +1,32 @@
-"""Says why a block is left out. Inside the region that takes evidence; outside it, doubt is enough."""
+"""Says why a block is left out. The more is held against it, the higher it must score to stay."""
 
-import re
-from collections.abc import Iterator
-from itertools import compress, count
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.blocks import HEADINGS, UNITS, Block
-from webporter.convert.html.main_content.names import FURNITURE, Kind
-from webporter.convert.html.main_content.region import PARAGRAPH, SURE_FURNITURE, Region, Zone
+from webporter.convert.html.main_content.blocks import HEADINGS, LABEL, PARAGRAPH, UNITS
+from webporter.convert.html.main_content.names import FURNITURE, SURE_FURNITURE, Kind
+from webporter.convert.html.main_content.region import Region, Zone
 from webporter.convert.html.main_content.survey import Survey, Target
+
+
+class _Bar(NamedTuple):
+    """The chance of being content that a block needs, by where it lies."""
+
+    in_story: float
+    at_edge_of_story: float
+    away_from_story: float
+    inside: float  # These two are for pages of posts, cards or panels.
+    outside: float
+
+
+_PLAIN = _Bar(0.1, 0.3, 0.4, 0.1, 0.15)
+_UNIT = _Bar(0.0, 0.1, 0.4, 0.05, 0.15)  # A table, list, figure, code block, caption or note.
+_LINK_LIST = _Bar(0.5, 0.8, 0.8, 0.15, 1.0)
+_LINK = _Bar(0.7, 0.7, 0.8, 0.25, 1.0)
+_NAMED = _Bar(0.8, 0.85, 0.85, 0.3, 0.4)
+_NAMED_PROSE = _Bar(0.4, 0.5, 0.7, 0.25, 0.35)  # A name misleads more often than a full paragraph does.
+_PITCH = _Bar(0.5, 0.4, 0.5, 0.2, 0.3)
+_TWO_PITCHES = _Bar(0.9, 0.85, 0.85, 0.4, 0.5)
+_ADVERT = _Bar(1.0, 1.0, 1.0, 0.5, 1.0)  # Three pitches, or one in a link or a named box.
 
 _NAMED_AS = {
     Kind.NAVIGATION: "named as navigation",
@@ -19,79 +37,100 @@ _NAMED_AS = {
     Kind.PROMOTION: "named as an advert or sign-up box",
     Kind.SIDEBAR: "named as a sidebar",
     Kind.CONTROLS: "named as controls",
-    Kind.BYLINE: "named as a byline or tags",
+    Kind.BYLINE: "named as a biography or tags",
 }
 _LINKS = "links to elsewhere on the site"
-_QUOTATION_MARKS = '"“”„«». '
-_MOST_COMPARED = 100_000  # Characters.
 _PART_OF_TEXT = Kind.CAPTION | Kind.NOTE | Kind.LEAD
-_NUMBER = re.compile(r"\d{1,9}")
 _DATA = ("pre", "table", "dl")
 _SHORTEST_TEASER = 20  # A shorter heading that is a link names an entry of a list.
-_LONGEST_DATELINE = 60
-_CONTROLS = ("button", "label")
 _LARGEST_PANEL = 30  # Blocks.
-# The chance of being content that an unlikely block needs where nothing is held against it.
-_IN_TEXT = 0.1
-_AT_EDGE = 0.3
-_OUTSIDE_A_STORY = 0.5
-
-
-class _Evidence(NamedTuple):
-    reason: str
-    outweighed_at: float  # The chance of being content that keeps a block of a story all the same.
 
 
 def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
     block, zone, kinds = page.blocks[n], region.zones[n], region.kinds[n]
-    chance, likely = region.chances[n], region.likely[n]
+    if kinds & Kind.PROFILE and _is_profile(page, region, n):
+        return "a poster's signature or statistics"
     in_article = zone is Zone.TEXT or (zone is Zone.EDGE and page.kinds[n] & Kind.ARTICLE)
     if kinds & Kind.NOTE or (in_article and not block.linked):
         kinds &= ~Kind.SIDEBAR  # This aside is a box of facts.
-    if block.tag in _DATA and _is_own_data(block, kinds, zone, region.has_story):
+    if zone is Zone.ITEM or (block.tag in _DATA and _is_own_data(page, region, n, kinds)):
         return None
-    if evidence := _evidence(page, n, kinds):
-        if zone is Zone.DOCUMENT:  # Here a "comment" or "share" may be the subject of a section.
-            has_more_against = kinds & Kind.NAVIGATION or block.linked or page.pitches[n] or chance < _IN_TEXT
-            return evidence.reason if kinds & SURE_FURNITURE and has_more_against and not likely else None
-        is_outweighed = likely and (chance >= evidence.outweighed_at or not region.has_story)
-        return None if is_outweighed else evidence.reason
-    if zone is Zone.OUTSIDE:
-        stays = likely and (chance >= _OUTSIDE_A_STORY or not region.has_story)
-        return None if stays else "outside the content"
-    return None if likely or zone is Zone.DOCUMENT else _reason_inside(page, region, n)
-
-
-def _reason_inside(page: Survey, region: Region, n: int) -> str | None:
-    """For a block of the region that the model doubts, though nothing else is held against it."""
-    block, zone, chance = page.blocks[n], region.zones[n], region.chances[n]
-    if region.has_story and (block.tag in _CONTROLS or block.box.tag in _CONTROLS):
+    reason, bar = _evidence(page, n, kinds)
+    if zone is Zone.DOCUMENT:  # Here a "comment" or "share" may be the subject of a section.
+        is_confirmed = kinds & Kind.NAVIGATION or block.linked or page.pitches[n] or region.chances[n] < 0.1
+        return reason if kinds & SURE_FURNITURE and is_confirmed and not region.likely[n] else None
+    if region.has_story:
+        is_suspect = reason or zone is Zone.OUTSIDE
+        needed = {Zone.TEXT: bar.in_story, Zone.EDGE: bar.at_edge_of_story}.get(zone, bar.away_from_story)
+    else:
+        is_suspect = kinds & (Kind.NAVIGATION | Kind.FOOTER) or (reason and n < (page.headline or 0))
+        needed = bar.outside if zone is Zone.OUTSIDE else bar.inside
+    if region.likely[n] and not is_suspect:
+        return None
+    if region.has_story and block.is_control and not reason:
         return "a control"
-    is_dateline = region.has_story and zone is Zone.EDGE and block.size < _LONGEST_DATELINE
-    if is_dateline and _shows_date(block.text, page.statements.dates):
-        return "a date that the reply gives"
-    is_unit = block.tag in UNITS or region.kinds[n] & _PART_OF_TEXT
-    if is_unit and zone is Zone.TEXT:
+    if region.chances[n] >= needed or _is_detail(page, region, n):
         return None
-    needed = _AT_EDGE if zone is Zone.EDGE and region.has_story and not is_unit else _IN_TEXT
-    return None if chance >= needed or _is_detail(page, region, n) else "scored as furniture"
+    return reason or ("outside the content" if zone is Zone.OUTSIDE else "scored as furniture")
 
 
-def _shows_date(text: str, dates: list[str]) -> bool:
-    """By the year and the day, since the month may be a word in any language."""
-    numbers = set(map(int, _NUMBER.findall(text)))
-    return any({int(date[:4]), int(date[8:10])} <= numbers for date in dates)
+def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
+    block, pitches = page.blocks[n], page.pitches[n]
+    if named := kinds & FURNITURE:
+        is_prose = block.size > 2 * PARAGRAPH and block.linked < block.size / 5
+        return _NAMED_AS[Kind(named & -named)], _ADVERT if pitches else _NAMED_PROSE if is_prose else _NAMED
+    if block.linked > 0.55 * block.size:
+        if pitches:
+            return _LINKS, _ADVERT
+        if block.tag in HEADINGS:
+            if page.targets[n] == Target.THIS_SITE and block.size >= _SHORTEST_TEASER:
+                return _LINKS, _LINK_LIST
+        elif page.targets[n] != Target.ELSEWHERE:
+            return _LINKS, _LINK_LIST if block.tag in UNITS else _LINK
+    is_unit = block.tag in UNITS or kinds & _PART_OF_TEXT
+    # A caption or a full paragraph may have Facebook or e-mail as its subject.
+    pitches -= bool(is_unit or (block.size > 3 * PARAGRAPH and not block.linked))
+    if pitches > 0:
+        return "worded as a promotion", {1: _PITCH, 2: _TWO_PITCHES}.get(pitches, _ADVERT)
+    return None, _UNIT if is_unit else _PLAIN
+
+
+def _is_profile(page: Survey, region: Region, n: int) -> bool:
+    """A single line there may be the poster's name or the post's date."""
+    is_one_line = page.blocks[n].size <= LABEL and page.blocks[n].tag != "dl"
+    return page.statements.is_thread and not (is_one_line or region.likely[n])
+
+
+def _is_own_data(page: Survey, region: Region, n: int, kinds: int) -> bool:
+    """Among the content, the name of a wrapper tells its subject: "cookie-table", "modal-example"."""
+    block, zone = page.blocks[n], region.zones[n]
+    is_unlinked = block.linked < block.size / 2
+    if zone is Zone.OUTSIDE:  # A product's sizes or a service's plans may stand anywhere.
+        return is_unlinked and not region.has_story and not kinds & FURNITURE & ~Kind.CONTROLS
+    if kinds & (SURE_FURNITURE if zone is Zone.EDGE else Kind.NAVIGATION):
+        return False
+    return is_unlinked or not kinds & FURNITURE
 
 
 def _is_detail(page: Survey, region: Region, n: int) -> bool:
-    """A line with no links or controls. Beside a story it needs a number, or a small box of such lines.
+    """A short line of fact, which scores low for being short: a size, a verdict, a time and place.
 
-    These are a product's sizes, a verdict, a time and place, a recipe.
+    Among cards and panels any plain line is one. Elsewhere it needs a number, or a small box of such lines.
     """
-    block = page.blocks[n]
+    block, zone, stated = page.blocks[n], region.zones[n], page.statements
+    if zone is Zone.OUTSIDE and not (
+        stated.is_product and n > (page.headline or 0) and region.chances[n] > 0.05
+    ):
+        return False
     if block.size >= PARAGRAPH and block.tag not in UNITS:  # The model judges prose well.
         return False
-    if _is_plain(page, region, n) and (not region.has_story or _NUMBER.search(block.text)):
+    is_among_panels = zone is not Zone.OUTSIDE and not region.has_story
+    if not _is_plain(page, region, n):
+        # A maker's or poster's name is mostly a link.
+        is_name = block.size < LABEL and block.tag not in UNITS and not block.is_control
+        is_doubted = page.pitches[n] or region.kinds[n] & FURNITURE
+        return is_name and is_among_panels and not is_doubted and (stated.is_product or stated.is_thread)
+    if is_among_panels or block.has_digit:
         return True
     box = block.box
     while box.parent and box.end - box.start < 3:
@@ -104,53 +143,4 @@ def _is_detail(page: Survey, region: Region, n: int) -> bool:
 def _is_plain(page: Survey, region: Region, n: int) -> bool:
     block = page.blocks[n]
     named = region.kinds[n] & FURNITURE & ~Kind.SIDEBAR
-    return not (block.linked or page.pitches[n] or named or block.tag in _CONTROLS)
-
-
-def _is_own_data(block: Block, kinds: int, zone: Zone, has_story: bool) -> bool:
-    """Among the content, the name of a wrapper tells its subject: "cookie-table", "modal-example"."""
-    is_unlinked = block.linked < block.size / 2
-    if zone is Zone.OUTSIDE:  # A product's sizes or a service's plans may stand anywhere.
-        return is_unlinked and not has_story and not kinds & FURNITURE & ~Kind.CONTROLS
-    if kinds & (SURE_FURNITURE if zone is Zone.EDGE else Kind.NAVIGATION):
-        return False
-    return is_unlinked or not kinds & FURNITURE
-
-
-def _evidence(page: Survey, n: int, kinds: int) -> _Evidence | None:
-    block, pitches = page.blocks[n], page.pitches[n]
-    if named := kinds & FURNITURE:
-        return _Evidence(_NAMED_AS[Kind(named & -named)], 0.85)
-    if block.linked > 0.55 * block.size:
-        if pitches:
-            return _Evidence(_LINKS, 1)
-        if block.tag in HEADINGS and page.targets[n] == Target.THIS_SITE and block.size >= _SHORTEST_TEASER:
-            return _Evidence(_LINKS, 0.5)
-        if block.tag not in HEADINGS and page.targets[n] != Target.OTHER_SITE:
-            return _Evidence(_LINKS, 0.8)
-    if pitches and (pitches > 1 or not (block.tag in UNITS or kinds & _PART_OF_TEXT)):
-        # A full paragraph with no link may have Facebook or e-mail as its subject.
-        weight = pitches - (block.size > 3 * PARAGRAPH and not block.linked)
-        return _Evidence("worded as a promotion", {0: 0, 1: 0.5, 2: 0.85}.get(weight, 1))
-    return None
-
-
-def repeats(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
-    """Second copies of the headline or a caption, and pull quotes. Their words stay elsewhere."""
-    if not region.has_story:
-        return
-    text = "\n".join(["", *[block.text for block in compress(page.blocks, keep)], ""])
-    if len(text) > _MOST_COMPARED:
-        return
-    for n in reversed(list(compress(count(), keep))):
-        block, zone = page.blocks[n], region.zones[n]
-        is_echo = (
-            zone in (Zone.EDGE, Zone.OUTSIDE)
-            or (zone is Zone.TEXT and block.tag == "blockquote")
-            or region.kinds[n] & Kind.CAPTION
-        )
-        if is_echo and block.size > 40 and n != page.headline:
-            words = block.text.strip(_QUOTATION_MARKS)
-            if words and text.count(words) > 1:
-                text = text.replace(f"\n{block.text}\n", "\n", 1)
-                yield n
+    return not (block.linked or page.pitches[n] or named or block.is_control)

@@ -2,9 +2,10 @@
 
 import re
 
-from webporter.convert.html.main_content.blocks import HEADINGS, Block
+from webporter.convert.html.main_content.blocks import HEADINGS, PARAGRAPH, Block
 
 _TITLE_SEPARATOR = re.compile(r": | [-–—·•»›/] |[|｜：]")
+_SHORTEST_TITLE = 25  # A shorter part may be the site's name.
 
 
 def find_headline(blocks: list[Block], title: str) -> int | None:
@@ -12,10 +13,10 @@ def find_headline(blocks: list[Block], title: str) -> int | None:
     wanted = _triples(title)
     # A short name is little like a title that is mostly the site's: "Ferryq: Manual: 2.0: RETRY".
     parts = {part.strip() for part in _TITLE_SEPARATOR.split(title)}
-    prose = [block.size - block.linked if block.size > 80 else 0 for block in blocks]
+    prose = [block.size - block.linked if block.size > PARAGRAPH else 0 for block in blocks]
     best, best_score, above, total = None, 0.0, 0, sum(prose) + 1
     for n, block in enumerate(blocks):
-        if block.tag == "h1" or (block.tag in HEADINGS and block.text[:12].lower() in title):
+        if block.tag == "h1" or (block.tag in HEADINGS and _opens_or_ends(block.text, title)):
             found = _triples(block.text[:200].lower())
             likeness = len(wanted & found) / (len(wanted | found) or 1)
             early = above <= total / 10 and not block.linked
@@ -26,7 +27,19 @@ def find_headline(blocks: list[Block], title: str) -> int | None:
                 if (score := score - 0.3 * above / total) > best_score:
                     best, best_score = n, score
         above += prose[n]
-    return best
+    return _title_as_plain_text(blocks, parts) if best is None else best
+
+
+def _opens_or_ends(text: str, title: str) -> bool:
+    return text[:12].lower() in title or text[-12:].lower() in title
+
+
+def _title_as_plain_text(blocks: list[Block], parts: set[str]) -> int | None:
+    """Some pages only style their headline."""
+    if len(wanted := max(sorted(parts), key=len)) < _SHORTEST_TITLE:
+        return None
+    found = (n for n, block in enumerate(blocks) if block.text[:201].lower() == wanted and not block.linked)
+    return next(found, None)
 
 
 def _triples(text: str) -> set[str]:

@@ -7,6 +7,8 @@ from operator import or_
 from typing import NamedTuple
 
 _WORD = re.compile("[A-Z]?[a-z]{2,}|[A-Z][a-z]|[A-Z]{2,}(?![a-z])")
+# A hash such as "adF2E", or a style such as "top-[--nav-height]", spells words by chance.
+_GENERATED = re.compile(r"(?<![^\W_])[a-zA-Z]*+\d++[a-zA-Z][^\W_]*+|\[\S*+")
 _STEM = 6  # Letters.
 
 
@@ -27,22 +29,24 @@ class Kind(IntEnum):
     NOTE = 2048
     MAIN = 4096
     ARTICLE = 8192
+    PROFILE = 16384
 
 
 # A word of six letters or more stands for all that start with it. A tag opens with "<".
 _WORDS = {
     Kind.NAVIGATION: "<nav navigat nav navi navbar menu menue submenu breadcrumb pagination pager skip "
-    "topbar masthead toc",
+    "topbar masthead toc crumbs subnav",
     Kind.FOOTER: "<footer footer fusszeile colophon copyright",
     Kind.COMMENTS: "comment kommentar respond disqus reply replies",
     Kind.TEASERS: "related recommend similar popular trending recent latest upsell outbrain taboola recirc "
     "next prev previous teaser readmore mostread yarpp verwandt empfehlung",
     Kind.SHARING: "share shares sharing sharedaddy shariff sharebar social follow addthis addtoany teilen",
     Kind.PROMOTION: "promo promot advert ad ads adv sponsor newsletter subscri signup cta donate cookie "
-    "consent affiliate disclaimer werbung anzeige abo",
+    "consent gdpr onetrust affiliate werbung anzeige abo",
     Kind.SIDEBAR: "<aside aside sidebar complementary rail seitenleiste",
-    Kind.CONTROLS: "toolbar search suche modal popup dialog tooltip login drawer",
-    Kind.BYLINE: "author autor byline bio meta metadata postmeta timestamp tags signature",
+    Kind.CONTROLS: "toolbar search suche modal popup dialog tooltip login drawer <form filter facet sort",
+    Kind.BYLINE: "author autor byline bio meta metadata postmeta timestamp tags",
+    Kind.PROFILE: "signature flair extras statistics reactions",
     Kind.CAPTION: "<figure <figcaption caption bildunterschrift",
     Kind.LEAD: "lead lede standfirst dek deck intro subtitle subheadline summary abstract "
     "vorspann einleitung chapo",
@@ -52,6 +56,7 @@ _WORDS = {
 }
 _KINDS = {word: kind.value for kind, words in _WORDS.items() for word in words.split()}
 FURNITURE = Kind.CAPTION - 1
+SURE_FURNITURE = Kind.NAVIGATION | Kind.FOOTER | Kind.SIDEBAR | Kind.PROMOTION | Kind.SHARING | Kind.CONTROLS
 
 
 class Name(NamedTuple):
@@ -62,7 +67,7 @@ class Name(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def read_name(tag: str, names: str) -> Name:
-    words = [f"<{tag}", *" ".join(_WORD.findall(names)).lower().split()]
+    words = [f"<{tag}", *" ".join(_WORD.findall(_GENERATED.sub("", names))).lower().split()]
     stems = (words[0], *dict.fromkeys([word[:_STEM] for word in words[1:]]))
     kinds = reduce(or_, map(_kind, words), Kind.MAIN.value if names.endswith(" main") else 0)
     return Name(stems, kinds, tag + names.lstrip().partition(" ")[0].rstrip("0123456789"))

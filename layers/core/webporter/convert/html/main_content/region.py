@@ -5,15 +5,14 @@ from enum import Enum, auto
 from itertools import accumulate, compress, count, takewhile
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.blocks import HEADINGS, LISTS, UNITS, Box
-from webporter.convert.html.main_content.names import FURNITURE, Kind
+from webporter.convert.html.main_content.blocks import HEADINGS, LISTS, PARAGRAPH, UNITS, Box
+from webporter.convert.html.main_content.names import FURNITURE, SURE_FURNITURE, Kind
+from webporter.convert.html.main_content.rows import Row, content_rows
 from webporter.convert.html.main_content.survey import Survey
 
-SURE_FURNITURE = Kind.NAVIGATION | Kind.FOOTER | Kind.SIDEBAR | Kind.PROMOTION | Kind.SHARING | Kind.CONTROLS
 _DOCUMENT_TAGS = HEADINGS | UNITS | {"p", "li", "dt", "dd", "summary", "figcaption", "text"}
 _AFTER_THE_TEXT = Kind.COMMENTS | Kind.TEASERS | Kind.FOOTER
 _SHORT_PAGE = 800
-PARAGRAPH = 80
 _SHORTEST_STORY = 300
 _SURE = 0.8
 _MOST_HEADER_BLOCKS = 30
@@ -21,18 +20,20 @@ _MOST_HEADER_BLOCKS = 30
 
 class Zone(Enum):
     DOCUMENT = auto()  # A manual or a plain page, where every line counts.
+    ITEM = auto()  # Part of a card or post, in a row of them that stays.
     TEXT = auto()  # Between two paragraphs of one text.
     EDGE = auto()  # Between the headline and the text, just after the text, or among cards and panels.
     OUTSIDE = auto()
 
 
 class Region(NamedTuple):
-    """Each list has an entry for each block."""
+    """But for `rows`, each list has an entry for each block."""
 
     zones: list[Zone]
     chances: list[float]
     likely: list[bool]  # What the model takes for content.
     kinds: list[int]  # Less those of boxes around most of the content, which mislead: "with-toc".
+    rows: list[Row]  # Those that stay.
     has_story: bool  # One text is most of the content, as against posts, cards or a product's details.
 
 
@@ -41,24 +42,31 @@ def find_region(page: Survey, chances: list[float]) -> Region:
     sizes = [0, *accumulate([block.size * kept for block, kept in zip(page.blocks, likely, strict=True)])]
     shares = {box: (sizes[box.end] - sizes[box.start]) / sizes[-1] for box in page.boxes}
     kinds = _local_kinds(page, shares)
-    runs = _paragraph_runs(page, likely)
-    stories = [box for box, run in runs.items() if _is_story(page, chances, run, sizes[-1])]
     if replies := _replies(page, kinds):
-        kinds, stories = [kind & ~Kind.COMMENTS for kind in kinds], []
+        kinds = [kind & ~Kind.COMMENTS for kind in kinds]
+    runs = _paragraph_runs(page, likely)
+    story = None if replies else _story(page, chances, runs, sizes[-1])
     content = _content(page, shares, sizes[-1])
-    zones = dict.fromkeys(() if stories else _span(page, content, likely), Zone.EDGE)
+    if not story:
+        kinds = _without_story(page, kinds, _span(page, content, likely))
+    rows = list(content_rows(page, chances, kinds, has_story=bool(story)))
+    # Each zone takes blocks from those before it.
+    zones = dict.fromkeys(() if story else _span(page, content, likely), Zone.EDGE)
     if runs:
-        opening = next(
-            iter(stories or [box for box, run in runs.items() if run[0] > (page.headline or 0)] or runs)
-        )
+        opening = story or min(runs, key=lambda box: runs[box][0] <= (page.headline or 0))
         zones |= dict.fromkeys(_edges(page, kinds, opening, runs[opening]), Zone.EDGE)
     for run in runs.values():
         zones |= dict.fromkeys(range(run[0], run[-1] + 1), Zone.TEXT)
+    for row in rows:
+        for n in row.numbers:
+            # The sections of a story make a row too, and a teaser may stand in one of them.
+            is_suspect = page.templates[n] not in row.fields and (story or kinds[n] & FURNITURE)
+            zones[n] = Zone.TEXT if is_suspect else Zone.ITEM
     zones |= dict.fromkeys(replies, Zone.DOCUMENT)
     zones |= _plain_page(page, kinds, shares)
     zones |= dict.fromkeys(_manual(page, kinds, content, likely), Zone.DOCUMENT)
     every_zone = [zones.get(n, Zone.OUTSIDE) for n in range(len(likely))]
-    return Region(every_zone, chances, likely, kinds, bool(stories))
+    return Region(every_zone, chances, likely, kinds, rows, bool(story))
 
 
 def _likely(page: Survey, chances: list[float]) -> list[bool]:
@@ -86,11 +94,17 @@ def _local_kinds(page: Survey, shares: dict[Box, float]) -> list[int]:
     ]
 
 
+def _without_story(page: Survey, kinds: list[int], span: range) -> list[int]:
+    """Here "meta" is a product's maker or a post's author, and a form may hold a product's sizes."""
+    harmless = Kind.BYLINE | Kind.CONTROLS * page.statements.is_product
+    return [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
+
+
 def _replies(page: Survey, kinds: list[int]) -> list[int]:
     """Comments are the content of a thread, and of a page that has little else."""
     prose = [n for n, block in enumerate(page.blocks) if block.size - block.linked >= max(20, block.size / 2)]
     replies = [n for n in prose if kinds[n] & FURNITURE == Kind.COMMENTS and not page.pitches[n]]
-    if not replies or "thread" in page.statements.genres:
+    if not replies or page.statements.is_thread:
         return replies
     own = sum([page.blocks[n].size for n in prose if not kinds[n] & FURNITURE])
     return replies if own < _SHORTEST_STORY < sum([page.blocks[n].size for n in replies]) / 2 else []
@@ -121,7 +135,7 @@ def _manual(page: Survey, kinds: list[int], content: range, likely: list[bool]) 
         )
     ):
         return []
-    if "thread" in page.statements.genres:
+    if page.statements.is_thread:
         return []
     span = _span(page, content, likely)
     rest = takewhile(
@@ -170,11 +184,17 @@ def _paragraph_runs(page: Survey, likely: list[bool]) -> dict[Box, list[int]]:
     return runs
 
 
-def _is_story(page: Survey, chances: list[float], paragraphs: list[int], likely_size: int) -> bool:
-    """Whether these paragraphs are, beyond doubt, most of the content."""
-    size = sum([page.blocks[n].size for n in paragraphs])
-    mass = sum([page.blocks[n].size * chances[n] for n in paragraphs])
-    return size >= max(likely_size / 2, _SHORTEST_STORY) and mass >= _SURE * size
+def _story(page: Survey, chances: list[float], runs: dict[Box, list[int]], likely_size: int) -> Box | None:
+    """The box whose paragraphs are, beyond doubt, most of the content. A long post or blurb is not one."""
+    genres = page.statements.genres
+    if "thread" in genres or (genres and "article" not in genres):
+        return None
+    for box, paragraphs in runs.items():
+        size = sum([page.blocks[n].size for n in paragraphs])
+        mass = sum([page.blocks[n].size * chances[n] for n in paragraphs])
+        if size >= max(likely_size / 2, _SHORTEST_STORY) and mass >= _SURE * size:
+            return box
+    return None
 
 
 def _edges(page: Survey, kinds: list[int], box: Box, paragraphs: list[int]) -> list[int]:

@@ -13,6 +13,7 @@ from webporter.convert.html.main_content.pitches import count_pitches
 from webporter.convert.html.main_content.statements import Statements, host_of
 
 _WRAPPER_SHARE = 0.9  # The names of a box with more of the page than this describe the page: "has-sidebar".
+_FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|csv|zip|gz|epub)(?:$|[?#])", re.IGNORECASE)
 _PLACES = Kind.MAIN | Kind.ARTICLE
 _PRICE = re.compile(r"[$€£¥₹₩₽](?: ?\d|(?<=[\d-].)|(?<=[\d-] .))|EUR|USD|CHF|GBP")
 
@@ -20,7 +21,7 @@ _PRICE = re.compile(r"[$€£¥₹₩₽](?: ?\d|(?<=[\d-].)|(?<=[\d-] .))|EUR|U
 class Target(IntEnum):
     """Where a block's link leads."""
 
-    OTHER_SITE = 1
+    ELSEWHERE = 1  # Another site, or a file.
     THIS_PAGE = 2
     THIS_SITE = 3
 
@@ -31,6 +32,7 @@ class Survey:
 
     blocks: list[Block]
     boxes: list[Box]
+    size: int
     statements: Statements
     headline: int | None
     box_names: dict[Box, Name]  # Only of boxes whose names say something of the blocks inside.
@@ -69,6 +71,7 @@ def survey_page(layout: Layout, statements: Statements) -> Survey:
     return Survey(
         blocks,
         layout.boxes,
+        sizes[-1],
         statements,
         find_headline(blocks, statements.title),
         box_names,
@@ -91,6 +94,8 @@ def survey_page(layout: Layout, statements: Statements) -> Survey:
 def _target(href: str, site: str) -> int:
     if href.startswith("#"):
         return Target.THIS_PAGE
+    if _FILE.search(href):
+        return Target.ELSEWHERE
     if host := host_of(href):
-        return Target.THIS_SITE if site and host.endswith(site) else Target.OTHER_SITE
-    return Target.OTHER_SITE if href.startswith(("mailto:", "tel:")) else Target.THIS_SITE
+        return Target.THIS_SITE if site and host.endswith(site) else Target.ELSEWHERE
+    return Target.ELSEWHERE if href.startswith(("mailto:", "tel:")) else Target.THIS_SITE

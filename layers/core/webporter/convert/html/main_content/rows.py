@@ -1,0 +1,62 @@
+"""Judges a row of like items as one, so that no card loses its title and no thread its last post."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import reduce
+from operator import and_
+from typing import NamedTuple
+
+from webporter.convert.html.main_content.names import FURNITURE, Kind
+from webporter.convert.html.main_content.survey import Survey
+
+_FEWEST_ITEMS = 3
+_FEWEST_IN_LISTING = 6
+
+
+class Row(NamedTuple):
+    """The cards of a listing, the posts of a thread, reviews, plans or questions."""
+
+    items: list[range]
+    numbers: list[int]  # Of all their blocks.
+    fields: set[int]  # The templates that most items have: a title, a price, an author.
+
+
+def content_rows(page: Survey, chances: list[float], kinds: list[int], *, has_story: bool) -> Iterator[Row]:
+    siblings: defaultdict[object, list[range]] = defaultdict(list)
+    for box in page.boxes:
+        siblings[box.parent, page.box_templates[box]].append(range(box.start, box.end))
+    taken: set[int] = set()
+    for items in siblings.values():  # Outer ones first.
+        if len(items) >= _FEWEST_ITEMS and items[0].start not in taken and (row := _as_row(page, items)):
+            size = sum([page.blocks[n].size for n in row.numbers])
+            chance = sum([page.blocks[n].size * chances[n] for n in row.numbers]) / size
+            named = reduce(and_, [kinds[n] for n in row.numbers]) & FURNITURE
+            if chance >= _chance_needed(page, row, size, named, has_story=has_story):
+                taken.update(row.numbers)
+                yield row
+
+
+def _as_row(page: Survey, items: list[range]) -> Row | None:
+    """A page's sections share a wrapper too, but little of what is inside."""
+    counts = Counter([template for item in items for template in set(page.templates[item.start : item.stop])])
+    fields = {template for template, count in counts.items() if 2 * count > len(items)}
+    if 2 * sum([counts[field] for field in fields]) <= counts.total():
+        return None
+    return Row(items, [n for item in items for n in item], fields)
+
+
+def _chance_needed(page: Survey, row: Row, size: int, named: int, *, has_story: bool) -> float:
+    stated, items = page.statements, row.items
+    # On a page about one thing, cards that link elsewhere are teasers.
+    has_subject = stated.is_product or stated.is_thread or (has_story and "article" in stated.genres)
+    if not has_subject and len(items) >= _FEWEST_IN_LISTING:
+        is_priced = 2 * sum([any(page.prices[item.start : item.stop]) for item in items]) > len(items)
+        if size / page.size > (0.08 if is_priced else 1 if named else 0.25):
+            return 0.07  # The page is there to list these.
+    if has_story:
+        return 0.7 if named else 0.4
+    if named & ~Kind.COMMENTS:
+        return 0.4
+    if sum([page.blocks[n].linked for n in row.numbers]) > 0.15 * size:
+        return 0.35 if has_subject else 0.17
+    return 0.12
