@@ -35,6 +35,11 @@ def styled(css, html=TEXT):
         ".box{background:#000080}.x{color:navy}",
         "body{background:hsl(0,100%,50%)}.x{color:rgb(100% 0% 0%)}",
         ".x{color:red}.y{color:white}",
+        r".x{d\isplay:none}",
+        ".x:is(.absent,p){display:none}",
+        ".x{display:none}.x~*{display:block}",
+        ".x{display:none;@media print{top:0}}",
+        '.é::after{content:"→"}.other{top:0;a{top:0}}.x{display:none}',
     ],
 )
 def test_hidden(css):
@@ -77,6 +82,11 @@ def test_shown(css):
 )
 def test_hidden_by_its_own_markup(html):
     assert "WORDS" not in styled(".x{display:none}", html)
+
+
+def test_a_rule_for_a_sibling_of_a_switch_shows_text():
+    html = "<input class=tab type=checkbox><p class=x>WORDS"
+    assert "WORDS" in styled(".x{display:none}.tab:checked~p{display:block}", html)
 
 
 def test_a_picture_has_no_text_colour():

@@ -7,22 +7,22 @@ of rules matter to text. So a sheet is cut into rules here, and turbohtml parses
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate, repeat
-from operator import sub
 from typing import Literal
 
 from turbohtml.cssom import StyleDeclaration
 
 from webporter.convert.html.css.declarations import Declarations, read_declarations
-from webporter.convert.html.css.selectors import Selector, split_list
+from webporter.convert.html.css.selectors import split_list
 
 When = Literal["always", "sometimes", "never"]  # On a screen.
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _BRACE_AS_TEXT = re.compile(r"""content: ?(["'])[^"'{}]{0,99}+[{}][^"']{0,99}+\1""")
+_NEEDLESS_ESCAPE = re.compile(r"\\(?<!\\\\)(?=[g-zG-Z]|-[a-zA-Z])")  # `d\isplay` is `display`.
 _DEEPEST = 5
-_BLOCK = r"(?:[^{}]++|\{" * _DEEPEST + r"[^{}]*+" + r"\}?)*+" * _DEEPEST
+_BLOCK = r"[^{}]*+(?:\{" * _DEEPEST + r"[^{}]*+" + r"\}?[^{}]*+)*+" * _DEEPEST
 _AT_RULE = re.compile(rf"@(?<!\\@)([a-zA-Z-]++)([^{{}};@]*+)\{{({_BLOCK})\}}?")
+_NESTING = re.compile(rf"(\{{(?=[^}}]*\{{){_BLOCK})")
 _EVERY_SCREEN = re.compile(
     r"(?:only |screen|all|and|\s|\( ?min-(?:width|height): ?(?:[12]?\d?\d(?:px)?|\dr?em) ?\)"
     r"|\( ?max-width: ?(?:[3-9]\d{3}|\d{5,})px ?\))*+"
@@ -30,15 +30,11 @@ _EVERY_SCREEN = re.compile(
 
 
 class Rule:
-    def __init__(self, selector_text: str, block: str, *, is_conditional: bool, order: int) -> None:
-        self.selector_text = selector_text
-        self._block = block
-        self.is_conditional = is_conditional
+    def __init__(self, source: str, *, is_conditional: bool, order: int) -> None:
+        head, _, self._block = source.rpartition("{")
+        self.selectors = split_list(head.rpartition("{")[2].rpartition(";")[2])
+        self.is_conditional = is_conditional or "{" in head
         self.order = order
-
-    @cached_property
-    def selectors(self) -> list[Selector]:
-        return [each for each in map(Selector, split_list(self.selector_text)) if each.is_usable]
 
     @cached_property
     def declarations(self) -> Declarations:
@@ -46,59 +42,36 @@ class Rule:
 
 
 class Rules:
+    """All sheets as one text, with the conditional rules last. A rule is cut out when a search finds it."""
+
     def __init__(self, sheets: Iterable[tuple[str, str]]) -> None:
         """From each sheet's text and `media` attribute."""
         parts: dict[When, list[str]] = {"always": [], "sometimes": [], "never": []}
         for css, media in sheets:
-            for when, text in _ungrouped(_BRACE_AS_TEXT.sub("", _COMMENT.sub("", css)), _when_applies(media)):
-                parts[when].append(text + "}" * min(text.count("{") - text.count("}"), _DEEPEST))
-        certain, conditional = "".join(parts["always"]), "".join(parts["sometimes"])
-        self._certain = certain.count("}")  # So many rules come before the conditional ones.
-        self._sources = (certain + conditional).split("}")
-        self._lower, self._conditional = folded(certain), conditional
+            for noise in (_COMMENT, _BRACE_AS_TEXT, _NEEDLESS_ESCAPE):
+                css = noise.sub("", css)
+            for when, text in _ungrouped(css, _when_applies(media)):
+                # A rule inside a rule holds only within its parent, which is not worked out.
+                pieces = _NESTING.split(text) if text and when == "always" else [text]
+                parts[when] += pieces[::2]
+                parts["sometimes"] += pieces[1::2]
+        self._text = "}".join([*parts["always"], *parts["sometimes"], ""])
+        self._certain = sum(map(len, parts["always"])) + len(parts["always"])  # Where those end.
+        # Of the same length. One wide character would make `str.lower` five times slower.
+        self._lower = self._text.encode("latin-1", "replace").lower().decode("latin-1")
         self._made: dict[int, Rule] = {}
 
-    def __getitem__(self, index: int) -> Rule:
-        if index not in self._made:
-            head, _, block = self._sources[index].rpartition("{")
-            # A rule inside a rule holds only within its parent, which is not worked out.
-            is_conditional = index >= self._certain or "{" in head or self._depths[index] > 0
-            selectors = head.rpartition("{")[2].rpartition(";")[2].strip()
-            self._made[index] = Rule(selectors, block, is_conditional=is_conditional, order=index)
-        return self._made[index]
-
     def has(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self._lower) or pattern.search(folded(self._conditional)))
+        return bool(pattern.search(self._lower))
 
-    def search(self, pattern: re.Pattern[str]) -> Iterator[Rule]:
-        """The unconditional rules whose text, in lower case, has the pattern."""
-        position = index = 0
-        while found := pattern.search(self._lower, position):
-            if (index := index + self._lower.count("}", position, found.start())) >= self._certain:
-                return
-            yield self[index]
-            position, index = self._lower.find("}", found.start()) + 1, index + 1
-
-    def mentioning(self, word: str) -> list[tuple[int, str]]:
-        """The index and the selectors, in lower case, of each rule that has this word."""
-        return [(index, text.rpartition("{")[0]) for index, text in enumerate(self._texts) if word in text]
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        """To search, one for each source."""
-        return (self._lower + folded(self._conditional)).replace("\\", "").split("}")
-
-    @cached_property
-    def _depths(self) -> list[int]:
-        """A stray closing brace does not make the depth negative."""
-        opened = map(sub, map(str.count, self._sources, repeat("{")), repeat(1))
-        totals = list(accumulate(opened, initial=0))
-        return list(map(sub, totals, accumulate(totals, min), strict=True))
-
-
-def folded(css: str) -> str:
-    """In lower case, for searching. One wide character would make `str.lower` five times slower."""
-    return css.encode(errors="replace").lower().decode("latin-1")
+    def search(self, pattern: re.Pattern[str], *, conditional: bool = False) -> Iterator[Rule]:
+        """The rules whose text, in lower case, has the pattern. Conditional ones come only if asked for."""
+        text, end, limit = self._text, 0, len(self._text) if conditional else self._certain
+        while found := pattern.search(self._lower, end, limit):
+            start, end = text.rfind("}", 0, found.start()) + 1, text.index("}", found.start())
+            if start not in self._made:
+                self._made[start] = Rule(text[start:end], is_conditional=start >= self._certain, order=start)
+            yield self._made[start]
 
 
 def _ungrouped(css: str, when: When, depth: int = 0) -> Iterator[tuple[When, str]]:

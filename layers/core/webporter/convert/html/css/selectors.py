@@ -9,6 +9,7 @@ _BRACKETED = r"\[[^\[\]]*+\]|\((?:[^()]++|\([^()]*+\))*+\)"
 _IN_LIST = re.compile(rf"(?:[^,()\[\]\\]++|\\.|{_BRACKETED})++")
 _ARGUMENTS = re.compile(rf"(?<!\\)(?:{_BRACKETED})")
 _COMBINATOR = re.compile(r"[\s>+~]+")
+_TO_LAST_COMPOUND = re.compile(r".*[\s>+~]", re.DOTALL)
 _TAG = re.compile(r"(?<![^\s>+~])[a-zA-Z][\w-]*")
 _PSEUDO_ELEMENT = re.compile(r"(?<!\\):(?::|before|after|first-l)")
 # States that a reader or a script can change, and :has(), which may take quadratic time.
@@ -20,23 +21,35 @@ _MOST_COMPOUNDS = 12
 
 
 def split_list(selectors: str) -> list[str]:
-    return [each.strip() for each in _IN_LIST.findall(selectors)] if "," in selectors else [selectors]
+    is_plain = "(" not in selectors and "[" not in selectors and "\\" not in selectors
+    found = selectors.split(",") if is_plain or "," not in selectors else _IN_LIST.findall(selectors)
+    return list(map(str.strip, found))
+
+
+def subjects(selector: str) -> list[str]:
+    """What an element must be called to match: classes and an id, or else a tag, or else "*"."""
+    last = _bare(selector)
+    if before := _TO_LAST_COMPOUND.match(last):
+        last = last[before.end() :]
+    return names_in(last) or _TAG.findall(last.lower()) or ["*"]
+
+
+def _bare(selector: str) -> str:
+    return _ARGUMENTS.sub("", selector) if "(" in selector or "[" in selector else selector
 
 
 def names_in(selector: str) -> list[str]:
-    names = NAME.findall(selector)
+    """The classes and ids that it needs, which leaves out those in brackets."""
+    names = NAME.findall(_bare(selector))
     return [name.replace("\\", "") for name in names] if "\\" in selector else names
 
 
 class Selector:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._bare = _ARGUMENTS.sub("", text) if "(" in text or "[" in text else text
-        compounds = _COMBINATOR.split(self._bare)
+        self._bare = _bare(text)
         self.names = names_in(self._bare)
-        # What an element must be called to match: classes and an id, or else a tag, or else "*".
-        self.subjects = names_in(compounds[-1]) or _TAG.findall(compounds[-1].lower()) or ["*"]
-        self.is_usable = len(compounds) <= _MOST_COMPOUNDS and not (
+        self.is_usable = len(_COMBINATOR.split(self._bare)) <= _MOST_COMPOUNDS and not (
             ":" in text and _PSEUDO_ELEMENT.search(text)
         )
         self.in_any_state = _STATE.sub(":is(*)", text) if ":" in text else text

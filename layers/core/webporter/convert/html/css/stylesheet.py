@@ -12,22 +12,19 @@ from functools import cached_property
 from turbohtml import Document, Element, SelectorSyntaxError
 
 from webporter.convert.html.css.declarations import Style, inline_declarations
-from webporter.convert.html.css.rules import Rule, Rules, folded
-from webporter.convert.html.css.selectors import Selector, names_in
+from webporter.convert.html.css.rules import Rule, Rules
+from webporter.convert.html.css.selectors import Selector, names_in, subjects
 from webporter.convert.html.finder import Finder
-
-Mentions = list[tuple[int, str]]
 
 _MOST_STEPS = 600_000  # A step is the matching of one element against one selector.
 _STEPS_A_RULE = 10
-_BARE_TAG = re.compile(r"(?:^|,)[^.#,]*+(?:,|$)")
 
 
 class Stylesheet:
     def __init__(self, tree: Document, finder: Finder) -> None:
         self._finder = finder
         self._steps_left = _MOST_STEPS
-        self._by_property: dict[str, tuple[Mentions, Mentions]] = {}
+        self._by_property: dict[str, dict[str, list[tuple[str, Rule]]]] = {}
         self._by_subject: dict[tuple[str, str], list[tuple[Selector, Rule]]] = {}
         sheets = (sheet for sheet in tree.select("style") if not sheet.closest("noscript, template"))
         self.rules = Rules(dict.fromkeys((sheet.text, sheet.attr("media") or "") for sheet in sheets))
@@ -41,32 +38,27 @@ class Stylesheet:
         """Some rules were not applied, since that would have taken too long."""
         return self._steps_left < 0
 
-    def declaring(self, pattern: re.Pattern[str]) -> Iterator[Rule]:
-        """The rules with such a declaration, but for those that name only what the page does not have."""
-        for rule in self.rules.search(pattern):
+    def declaring(self, pattern: re.Pattern[str], *, conditional: bool = False) -> Iterator[Rule]:
+        """`Rules.search`, for as long as there are steps left."""
+        for rule in self.rules.search(pattern, conditional=conditional):
             self._steps_left -= _STEPS_A_RULE
             if self.is_exhausted:
                 return
-            names = names_in(text := rule.selector_text)
-            if all(map(self._has, names)) or (
-                "," in text and (any(map(self._has, names)) or _BARE_TAG.search(text))
-            ):
-                yield rule
+            yield rule
 
     def styled_by(self, rule: Rule, skipping: tuple[str, ...] = ()) -> Iterator[tuple[Element, Selector]]:
         """The elements that a rule applies to on any screen and whatever the reader does."""
-        for selector in () if rule.is_conditional else rule.selectors:
-            is_wanted = not (selector.has_state or selector.text in skipping or self.is_exhausted)
-            if not is_wanted or not all(map(self._has, selector.names)):
+        for text in () if rule.is_conditional else rule.selectors:
+            if text in skipping or self.is_exhausted or not all(map(self._has, names_in(text))):
                 continue
-            subject = selector.subjects[0]
+            selector, subject = Selector(text), subjects(text)[0]
+            if selector.has_state or not selector.is_usable:
+                continue
             if subject[0] in ".#":
-                yield from (
-                    (each, selector) for each in self._named(subject) if self._matches(each, selector.text)
-                )
+                yield from ((each, selector) for each in self._named(subject) if self._matches(each, text))
                 continue
             try:
-                found = self._finder.body.select(selector.text)
+                found = self._finder.body.select(text)
             except SelectorSyntaxError:
                 continue
             self._steps_left -= len(found) + self._elements // 20
@@ -87,12 +79,11 @@ class Stylesheet:
     def later_styles(self, element: Element, properties: frozenset[str], names: list[str]) -> Iterator[Style]:
         """What another width or a hover would add, or a script that sets a class beside one of `names`."""
         for selector, rule in self._candidates(element, properties):
-            applies = self._matches(element, selector.in_any_state)
-            if (
-                rule.is_conditional or selector.has_state
-                if applies
-                else any(map(selector.names.count, names))
-            ):
+            if self._matches(element, selector.in_any_state):
+                is_later = rule.is_conditional or selector.has_state
+            else:  # `.a~*` is for whatever follows `.a`.
+                is_later = any(map(selector.names.count, names)) and not selector.text.endswith("~*")
+            if is_later:
                 yield rule.declarations.style
 
     def _candidates(self, element: Element, properties: frozenset[str]) -> list[tuple[Selector, Rule]]:
@@ -104,18 +95,21 @@ class Stylesheet:
         if (known := self._by_subject.get((of_property, name))) is not None:
             return known
         if of_property not in self._by_property:
-            mentions = self.rules.mentioning(of_property)
-            self._by_property[of_property] = (
-                mentions,
-                [each for each in mentions if _may_end_unnamed(each[1])],
-            )
-        every, unnamed = self._by_property[of_property]
-        mentions = every if name[0] in ".#" else unnamed
-        part = "" if name == "*" else folded(name)
-        rules = [self.rules[index] for index, selectors in mentions if part in selectors]
-        self._steps_left -= len(mentions) // 20 + len(rules) * _STEPS_A_RULE
-        found = [(each, rule) for rule in rules for each in rule.selectors if name in each.subjects]
+            self._by_property[of_property] = self._index(of_property)
+        listed = self._by_property[of_property].get(name, ())
+        self._steps_left -= len(listed)
+        found = [(selector, rule) for text, rule in listed if (selector := Selector(text)).is_usable]
         return self._by_subject.setdefault((of_property, name), found)
+
+    def _index(self, of_property: str) -> dict[str, list[tuple[str, Rule]]]:
+        """Those selectors by their subjects. Half a cascade would mislead, so it is whole or empty."""
+        index = defaultdict(list)
+        for rule in self.declaring(re.compile(re.escape(of_property)), conditional=True):
+            self._steps_left -= len(rule.selectors)
+            for text in rule.selectors:
+                for name in subjects(text):
+                    index[name].append((text, rule))
+        return {} if self.is_exhausted else index
 
     def _has(self, name: str) -> bool:
         return (
@@ -147,12 +141,3 @@ class Stylesheet:
 def _names_of(element: Element) -> list[str]:
     names = [f".{name}" for name in (element.attr("class") or "").split()]
     return [*names, f"#{name}"] if (name := element.attr("id")) else names
-
-
-def _may_end_unnamed(selectors: str) -> bool:
-    """One of them may pick elements by their tag or attributes alone."""
-    for selector in selectors.split(","):
-        last = selector.rstrip().rpartition(" ")[2].rpartition(">")[2]
-        if ("." not in last and "#" not in last) or "(" in last or "+" in last:
-            return True
-    return False

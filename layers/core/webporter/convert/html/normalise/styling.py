@@ -5,6 +5,7 @@ import re
 from turbohtml import Element, Text, escape, parse_fragment
 
 from webporter.convert.html.css.declarations import Style, inline_declarations
+from webporter.convert.html.css.rules import Rule
 from webporter.convert.html.css.stylesheet import Stylesheet
 from webporter.convert.html.finder import Finder
 
@@ -42,12 +43,10 @@ def apply_styles(finder: Finder, stylesheet: Stylesheet) -> list[Element]:
         ):
             element.tag = "div"
     for rule in stylesheet.declaring(_MEANINGFUL):
-        properties = frozenset(
-            name for name in _PROPERTIES if any(key.startswith(name) for key in rule.declarations.style)
-        )
         for element, _ in stylesheet.styled_by(rule, skipping=_SAY_SO_THEMSELVES):
             if element.tag not in _SAY_SO_THEMSELVES and element.text.strip():
-                styled[element] = {**styled.get(element, {}), **stylesheet.style_of(element, properties)}
+                style = stylesheet.style_of(element, _meaningful_properties(rule))
+                styled[element] = {**styled.get(element, {}), **style}
     for element, style in styled.items():
         _apply(element, style)
     return [
@@ -56,6 +55,11 @@ def apply_styles(finder: Finder, stylesheet: Stylesheet) -> list[Element]:
         if style.get("white-space", style.get("white-space-collapse", "")).startswith(("pre", "break-"))
         and not element.closest("pre")
     ]
+
+
+def _meaningful_properties(rule: Rule) -> frozenset[str]:
+    declared = rule.declarations.style
+    return frozenset(name for name in _PROPERTIES if any(key.startswith(name) for key in declared))
 
 
 def _apply(element: Element, style: Style) -> None:

@@ -1,6 +1,7 @@
 """Finds the elements that attributes, styles and well-known classes hide."""
 
 import re
+from functools import cache
 
 from turbohtml import Element
 
@@ -26,17 +27,26 @@ _MADE_VISIBLE = "[style*='visibility:visible' i], [style*='visibility: visible' 
 _HIDDEN_IN_SVG = ", ".join(("[display=none]", "[visibility=hidden]", "[opacity='0']", "[font-size='0']"))
 # These two only spare the parsing of what cannot hide anything.
 _INLINE_SUSPECT = re.compile(r"none|hidden|collapse|color|opacity|clip|scale|zoom|font|\\|-\d|\d{4}")
+# It starts with a colon, which is quick to find, and first looks at the last letter of the property.
 _RULE_SUSPECT = re.compile(
-    r":(?:(?<=y:)(?:(?<=display:)\s*+[n\\]|(?<=visibility:)\s*+[hc]|(?<=opacity:)\s*+[0.])|(?<=clip:)"
-    r"|(?<=h:)(?:(?<=clip-path:)|(?<=width:)\s*+[01](?:px)?[;}! ])|(?<=\s:)(?=[^{}]{0,999}+\})"
-    r"|(?<=t:)(?:(?<=height:)(?<!line-height:)\s*+[01](?:px)?[;}! ]|(?<=font:)\s*+0|(?<=left:)\s*+\d{4})"
-    r"|(?<=font-size:)\s*+(?:0[^.]|1px|0?\.[01])|(?<=[{; ]color:)\s*+(?:transparent|#0000"
-    r"|[a-z]+\([^)]*[, /]0\))"
-    r"|\s*+(?:-\d\d+[erv]|-999|-\d{4}|scale[xy]?\(0|translate[xy]?\([0, ]*-\d{3}|opacity\(|100%;\s*+white-))"
+    r""":(?:(?<=[yphter\s]:)(?:
+        (?<=y:)(?:(?<=display:)\s*+[n\\] | (?<=visibility:)\s*+[hc] | (?<=opacity:)\s*+[0.])
+        | (?<=t:)(?:
+            (?<=height:)(?<!line-height:)\s*+[01](?:px)?[;}!\ ] | (?<=font:)\s*+0 | (?<=left:)\s*+\d{4})
+        | (?<=h:)(?:(?<=clip-path:) | (?<=width:)\s*+[01](?:px)?[;}!\ ])
+        | (?<=font-size:)\s*+(?:0[^.] | 1px | 0?\.[01])
+        | (?<=[{;\ ]color:)\s*+(?:transparent | \#0000 | [a-z]+\([^)]*[,\ /]0\))
+        | (?<=clip:) | (?<=\s:)(?=[^{}]{0,999}+\})
+    ) | \s*+(?:
+        -(?:\d\d+[erv] | 999 | \d{4}) | scale[xy]?\(0 | translate[xy]?\([0,\ ]*-\d{3} | opacity\(
+        | 100%;\s*+white-
+    ))""",
+    re.VERBOSE,
 )
 _COLOURED = re.compile(r"color(?<![a-z-]color)\s*+:")
 _COLOUR_ON_COLOUR = re.compile(
-    r"color: ?+([^;!{}]{3,30}+)[^{}]{0,300}?[; ](?:background(?:-color)?|color): ?+\1[;!}\s]"
+    r"color: ?+([^;!{}]{3,30}+)[^}]{0,320}:(?:(?<=[; ]color:)|(?<=background:)|(?<=background-color:))"
+    r" ?+\1[;!}\s]"
 )
 _BEFORE_SCRIPTS = re.compile(r"cloak|no-?js|loading|^(?:html|body|div|main|\*)$")
 _GONE_ANYWAY = ("[hidden]", "template", "script", "style", "datalist", "html", "body")
@@ -55,10 +65,11 @@ class Findings:
         self.alternatives = list(text_alternatives(finder))
         self.unseen = {*code_popups(finder), *self.alternatives}
         self.blanked: list[tuple[Element, str]] = []  # Each with a selector for the children that do show.
+        is_suspect = cache(lambda source: _INLINE_SUSPECT.search(source.lower()))  # Pages repeat styles.
         for element in body.select("[style], font[color], text"):
             if element.tag == "text" and element.closest(_HIDDEN_IN_SVG):
                 self.unseen.add(element)
-            elif element.tag == "font" or _INLINE_SUSPECT.search((element.attr("style") or "").lower()):
+            elif element.tag == "font" or is_suspect(element.attr("style") or ""):
                 self._judge_inline(element, inline_declarations(element).style)
         self._folded_by_rules: set[Element] = set()
         for rule in stylesheet.declaring(_RULE_SUSPECT):
