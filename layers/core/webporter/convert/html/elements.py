@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 
 from turbohtml import Element, Node
 
@@ -12,6 +12,11 @@ _INTEGER = re.compile(r"\s*+([-+]?[0-9]{1,18})")
 def text_length(node: Node) -> int:
     """Characters of text, leaving out the white space that lays out the source."""
     return sum(map(len, node.stripped_strings))
+
+
+def is_short(node: Node, most: int) -> bool:
+    """Whether `text_length` is `most` or less. Stops counting early."""
+    return all(length <= most for length in accumulate(map(len, node.stripped_strings)))
 
 
 def classes(element: Node | None) -> str:

@@ -11,6 +11,8 @@ from itertools import accumulate, islice
 
 from turbohtml import Document, Node, XPath, parse
 
+from webporter.convert.html.size import count_tags
+
 _INLINE = set(b"span font strike b i u s em strong small big sup sub code tt label mark ins del".split())
 _STRUCTURES = {b"blockquote": 1, b"pre": 1, b"template": 2, b"ul": 2, b"ol": 2, b"dl": 2, b"table": 4}
 # These are empty, close themselves or can't hold their own kind.
@@ -36,11 +38,12 @@ _MOST_TEMPLATES = 8  # The parser is slow inside many, and one is enough to hide
 
 def parse_within_depth(source: bytes, parser: Callable[[bytes], Document]) -> Document:
     """A small page is quick to parse however it nests, and its tree is quicker to measure than its source."""
-    if len(source) > _SMALL_PAGE and source.count(b"<") > _FEW_TAGS:
+    if len(source) > _SMALL_PAGE and count_tags(source) > _FEW_TAGS:
         return parser(within_depth(source))
     tree = parser(source)
     # A path does not lead into a template.
-    is_shallow = not _DEEP_ELEMENTS(tree) and len(tree.select("template *")) < _TOO_DEEP - _SHALLOW
+    in_templates = tree.select("template *") if tree.select_one("template") else ()
+    is_shallow = not _DEEP_ELEMENTS(tree) and len(in_templates) < _TOO_DEEP - _SHALLOW
     return tree if is_shallow or (thinned := within_depth(source)) is source else parser(thinned)
 
 

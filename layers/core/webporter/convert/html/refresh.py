@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from turbohtml import Document, Element, escape, parse
 
-from webporter.convert.html.elements import text_length
+from webporter.convert.html.elements import is_short
 from webporter.values.download import Download
 
 _STUB_TEXT = 300
@@ -42,4 +42,4 @@ def _refresh_in(tree: Document, base: str) -> tuple[float, str] | None:
 
 
 def refresh_target(directive: Directive | None, body: Element) -> str | None:
-    return directive.target if directive and text_length(body) <= directive.most_text else None
+    return directive.target if directive and is_short(body, directive.most_text) else None

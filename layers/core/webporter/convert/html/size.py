@@ -15,10 +15,15 @@ class Part(NamedTuple):
     unfinished: str | None = None
 
 
+def count_tags(source: bytes) -> int:
+    """`replace` skips from one to the next, and so is several times quicker than `count`."""
+    return len(source) - len(source.replace(b"<", b""))
+
+
 def convertible_part(source: bytes, deadline: Deadline) -> Part:
     in_time = max(int(deadline.remaining / 2 / _SECONDS_A_TAG), _ALWAYS_TRIED)
     most = min(in_time, _MOST_TAGS)
-    if len(source) <= most or source.count(b"<") <= most:
+    if len(source) <= most or count_tags(source) <= most:
         return Part(source)
     end = 0
     while (most := most - source.count(b"<", end, end + 4096)) >= 0:

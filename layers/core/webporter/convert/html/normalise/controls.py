@@ -9,7 +9,7 @@ from webporter.convert.html.elements import classes, is_small, next_element, out
 from webporter.convert.html.finder import Finder
 
 _BUTTONS = "button, clipboard-copy, [class*=copy i], .mw-editsection"
-_BUTTON_TAGS = ("a", "span", "div", "clipboard-copy")
+_BUTTON_TAGS = ("button", "a", "span", "div", "clipboard-copy")
 _BUTTON_LABEL = re.compile(
     r"(?:copy(?: code| to clipboard| link)?|copied!?|\[?edit(?: source)?\]?|\s)*+", re.IGNORECASE
 )
@@ -110,10 +110,11 @@ def _comes_before(box: Element, text: Text) -> bool:
 
 def _only_copies(element: Element) -> bool:
     if (
-        not is_small(element)
+        element.tag not in _BUTTON_TAGS
+        or not is_small(element)
         or not element.text.strip()
         or element.select_one("img, code, pre")
-        or element.tag in ("code", "pre")
+        or element.matches("button:is([aria-expanded], [role=tab])")
     ):
         return False
     if (
@@ -124,13 +125,11 @@ def _only_copies(element: Element) -> bool:
         return False  # A sentence that names the button.
     label, names = element.text.strip().lower(), classes(element)
     beside = (previous_element(element), next_element(element))
-    is_on_listing = (
-        any(side and (side.tag == "pre" or side.find("pre")) for side in beside) and element.tag != "p"
-    )
-    if element.tag == "button" and not element.matches("[aria-expanded], [role=tab]"):
+    is_on_listing = any(side and (side.tag == "pre" or side.find("pre")) for side in beside)
+    if element.tag == "button":
         is_labelled = label in ("copy", "copied", "copied!") or (
             label.startswith("copy ") and len(label) < 25
         )
         return is_labelled or (is_on_listing and "copy" in names)
     is_button = element.tag == "clipboard-copy" or _COPY_BUTTON.search(names) or is_on_listing
-    return bool(is_button and element.tag in _BUTTON_TAGS and _BUTTON_LABEL.fullmatch(label))
+    return bool(is_button and _BUTTON_LABEL.fullmatch(label))

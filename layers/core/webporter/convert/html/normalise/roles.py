@@ -4,6 +4,7 @@ from turbohtml import Element, Text
 
 from webporter.convert.html.elements import whole_number
 
+_WITH_ROLE = "[role]:is([role=heading], [role=table], [role=grid], [role=list], [role=listitem])"
 _TABLE_ROLES = {
     "rowgroup": "tbody",
     "row": "tr",
@@ -15,7 +16,7 @@ _TABLE_ROLES = {
 
 
 def apply_roles(body: Element) -> None:
-    for element in body.select("[role=heading], [role=table], [role=grid], [role=list], [role=listitem]"):
+    for element in body.select(_WITH_ROLE):
         if element.tag in ("div", "span", "p"):
             _apply_role(element)
 

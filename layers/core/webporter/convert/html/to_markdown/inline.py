@@ -34,7 +34,10 @@ class Line:
         text = without_invisible(text.replace("\n", " "))
         if text[:1].isspace():
             self.space()
-        if not (words := " ".join(text.split())):
+        words = text.strip()
+        if "  " in words or not words.isprintable():  # No other white space is printable.
+            words = " ".join(words.split())
+        if not words:
             return False
         if self.runs:
             self._join(words, styles)

@@ -11,7 +11,7 @@ from webporter.text.invisible import one_line
 
 _SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
 _UNREADABLE_SCHEMES = {"javascript", "data", "blob", "vbscript", "about"}
-_BREAKS_MARKDOWN = re.compile(r"[^!-~]|[<>\\`|]")
+_BREAKS_MARKDOWN = re.compile(r"[^!-;=?-\[\]^_a-{}~]")  # All but printable ASCII, and < > \ ` |
 _BALANCED = re.compile(r"(?:[^()]++|\([^()]*+\))*+")
 _IGNORED = str.maketrans("", "", "\t\n\r")
 LONGEST_URL = 8192

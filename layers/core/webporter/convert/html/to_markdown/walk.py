@@ -71,7 +71,9 @@ class Walk:
                 if self._stopped:
                     continue  # Each open handler still runs to its end, and so closes its block.
                 if type(node) is Text:
-                    output.text(node.data)
+                    # Most text only lays out the source, between blocks.
+                    if not (data := node.data).isspace() or output.line.runs:
+                        output.text(data)
                 elif type(node) is Element and (visit := self._enter(node)):
                     visits.append(visit)
                     break

@@ -21,7 +21,7 @@ _BLOCK_MARKUP = re.compile(
 _BARE_TILDE = re.compile(r"(?<=[ (])~")
 _BRACKETS = re.compile(r"[\[\]]")
 _BACKTICKS = re.compile("`{3,}")
-_CLOSING_HASHES = re.compile(r"(?<![^ ])#++$")
+_CLOSING_HASHES = re.compile(r"#(?<![^ ]#)#*+$")
 _TAG_START = re.compile(r"<(?=[a-zA-Z/!?])")
 
 
@@ -105,7 +105,7 @@ class Writer(MarkdownConverter):
         return _BRACKETS.sub(_backslashed, text) if "a" in parent_tags else text
 
     def convert_p(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if text[:1].isalpha() and "\n" not in text:
+        if "\n" not in text and not _BLOCK_MARKUP.match(text):
             return text
         return _BLOCK_MARKUP.sub(lambda found: f"{found[1]}\\", text)
 
@@ -119,7 +119,8 @@ class Writer(MarkdownConverter):
         return f"|{text}\n"
 
     def convert_hN(self, n: int, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return str(self._base.convert_hN(self, n, el, _CLOSING_HASHES.sub(_backslashed, text), parent_tags))
+        text = _CLOSING_HASHES.sub(_backslashed, text)
+        return str(self._base.convert_hN(self, n, el, text, parent_tags))
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         # A relative URL in angle brackets would be a tag.

@@ -5,6 +5,7 @@ import re
 from turbohtml import Element
 
 from webporter.convert.html.challenges import MOST_TEXT
+from webporter.convert.html.elements import is_short
 
 _SHORT_TEXT = 100
 _NOTICE_TEXT = 400
@@ -25,9 +26,9 @@ _OPENS_WITH_DEMAND = re.compile(r"(?:sorry\W+)?(?:please|you (?:must|need|have t
 _NAME_FIELDS = "form input:is([type=email i], [autocomplete*=username i], [name*=user i], [name*=login i])"
 
 
-def is_login(body: Element, title: str, length: int) -> bool:
+def is_login(body: Element, title: str) -> bool:
     # A site's menus and footer can be long, so a page that is titled as a login may say more.
-    if length > (_LOGIN_PAGE_TEXT if _SIGN_IN.search(title) else MOST_TEXT):
+    if not is_short(body, _LOGIN_PAGE_TEXT if _SIGN_IN.search(title) else MOST_TEXT):
         return False
     # Some frameworks wrap the whole page in its form.
     if body.select_one("pre") or len(_own_text(body, _CHROME)) > MOST_TEXT:

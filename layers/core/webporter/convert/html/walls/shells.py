@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
-from turbohtml import Document, Element, Node, Text
+from turbohtml import Document, Element, Text
 
 from webporter.convert.html.elements import is_small, outermost, text_length
 from webporter.convert.html.walls.phrases import PLACEHOLDER, SCRIPTS_ARE_OFF, asks_for_scripts
@@ -134,20 +135,23 @@ def _has_paragraphs(body: Element) -> bool:
 def _survey(body: Element, title: str) -> _Survey | None:
     """None for a page that plainly has content."""
     found = _Survey()
-    waiting: list[tuple[Node, str]] = [(body, "prose")]
+    waiting: list[tuple[Element, str]] = [(body, "prose")]
+    without_text: list[tuple[Element, bool]] = []  # Judged last, since most pages turn out to have content.
     for _ in range(_MOST_ELEMENTS):
         if not waiting:
+            for element, has_children in without_text:
+                _count_gap(found, element, has_children=has_children)
             return found
         if found.prose > _WITH_BINDINGS:
             break
         element, kind = waiting.pop()
-        assert isinstance(element, Element)
-        children = [child for child in element if isinstance(child, Element)]
-        text = " ".join("".join(child.data for child in element if isinstance(child, Text)).split())
+        nodes = element.children
+        children = [child for child in nodes if isinstance(child, Element)]
+        text = " ".join("".join([child.data for child in nodes if isinstance(child, Text)]).split())
         if text:
             _count_text(found, element, text, kind, title)
         if kind == "prose" and (not text or PLACEHOLDER.fullmatch(text)):
-            _count_gap(found, element, has_children=bool(children))
+            without_text.append((element, bool(children)))
         waiting += [(child, _kind(child, kind)) for child in reversed(children) if not _is_furniture(child)]
     return None
 
@@ -161,14 +165,10 @@ def _kind(element: Element, around: str) -> str:
 
 
 def _is_furniture(element: Element) -> bool:
-    names = f"{element.attr('id') or ''} {element.attr('class') or ''}"[:300].lower()
-    if _CONSENT_NAMES.search(names):  # A class such as "cookies-accepted" can be on the whole page.
+    named_as = _named_as(f"{element.attr('id') or ''} {element.attr('class') or ''}"[:300])
+    if named_as == "consent":  # A class such as "cookies-accepted" can be on the whole page.
         return not element.select_one("main, article, h1")
-    if (
-        element.tag in _FURNITURE_TAGS
-        or element.attr("role") in _FURNITURE_ROLES
-        or _FURNITURE_NAMES.search(names)
-    ):
+    if named_as or element.tag in _FURNITURE_TAGS or element.attr("role") in _FURNITURE_ROLES:
         # So can an unclosed tag.
         if element.select_one("main, article, h1 ~ p"):
             return False
@@ -178,6 +178,13 @@ def _is_furniture(element: Element) -> bool:
             or length - sum(map(text_length, outermost(element, "a"))) < _WITH_BINDINGS
         )
     return False
+
+
+@lru_cache(maxsize=1024)  # Pages repeat their classes.
+def _named_as(names: str) -> Literal["consent", "furniture"] | None:
+    if _CONSENT_NAMES.search(names := names.lower()):
+        return "consent"
+    return "furniture" if _FURNITURE_NAMES.search(names) else None
 
 
 def _count_text(found: _Survey, element: Element, text: str, kind: str, title: str) -> None:

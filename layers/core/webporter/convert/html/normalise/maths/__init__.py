@@ -24,8 +24,9 @@ _FORMULAS = (
 # These may also be a page's topic, so only delimited TeX counts.
 _SOURCES = ".math, .arithmatex, .math-container, math-renderer"
 _SOURCE_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-formula", "data-expr", "data-equation")
-_TYPESETTERS = (
-    "script:is([src*=mathjax i], [src*=katex i], [type*=mathjax], [id*=mathjax i]), link[href*=katex i]"
+_TYPESETTERS = (  # Apart, since turbohtml looks up a single selector's tag in an index.
+    "script:is([src*=mathjax i], [src*=katex i], [type*=mathjax], [id*=mathjax i])",
+    "link[href*=katex i]",
 )
 _DELIMITED = re.compile(r"\\\((.+)\\\)|\\\[(.+)\\\]|\$\$(.+)\$\$|\$(.+)\$|(\\begin\{.+)", re.DOTALL)
 _IN_PROSE = re.compile(
@@ -39,7 +40,7 @@ _MOST_PROSE_PARTS = 50_000
 
 
 def typesets_in_browser(tree: Document) -> bool:
-    return tree.select_one(_TYPESETTERS) is not None
+    return any(map(tree.select_one, _TYPESETTERS))
 
 
 def gather_maths(finder: Finder, *, has_tex_in_prose: bool) -> None:
