@@ -34,7 +34,7 @@ def main() -> None:
     modules = 0
     with suppress(EOFError, ConnectionError):
         while True:
-            gc.collect()
+            gc.collect(0)  # Only what is new since the last page.
             if len(sys.modules) > modules:
                 modules = len(sys.modules)
                 gc.freeze()  # What an import made is never garbage, and scanning it takes milliseconds.

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import ada_url
 
@@ -82,6 +83,7 @@ def linked_target(location: str, base: Target) -> Target:
     return replace(target, fragment=target.fragment or base.fragment)
 
 
+@lru_cache(maxsize=32)  # The stages of one request parse its URL several times.
 def _parsed(text: str, base: str | None) -> Target:
     whose = "The redirect's URL" if base else "The URL"
     try:

@@ -21,6 +21,8 @@ MOST_IDLE = 4
 MOST_IDLE_BYTES = 160 << 20  # Python seldom gives memory back, so a worker that has grown is replaced.
 # Once every core has a worker, a page waits this long for one: most take less time than starting another.
 CORES, QUEUE_SECONDS = os.cpu_count() or 1, 0.4
+# Or glibc gives a page's memory back, and the next page waits for the system to hand it over again.
+MALLOC_SETTINGS = f"glibc.malloc.mmap_threshold={16 << 20}:glibc.malloc.trim_threshold={32 << 20}"
 BOOT = "import sys; sys.path[:] = sys.argv[1:]; from webporter.convert.worker import main; main()"
 
 
@@ -34,7 +36,7 @@ class Worker:
                 [sys.executable, "-I", "-S", "-W", "ignore", "-c", BOOT, *filter(None, sys.path)],
                 stdin=theirs.fileno(),
                 stdout=theirs.fileno(),
-                env=environment,
+                env={**environment, "GLIBC_TUNABLES": MALLOC_SETTINGS},
                 process_group=0,  # Ctrl-C is for the parent, and the worker ends when its channel does.
             )
         self._channel = DeadlineSocket(fileno=ours.detach())
@@ -51,7 +53,7 @@ class Worker:
     @property
     def resident_bytes(self) -> int:
         try:
-            return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
+            return int(Path(f"/proc/{self.process.pid}/statm").read_bytes().split()[1]) * mmap.PAGESIZE
         except OSError:  # macOS has no /proc. A conversion takes about this much.
             return self._largest_body * 50
 
