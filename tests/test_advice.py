@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+from tests.convert.html.main_content import sites
 from tests.support.loopback import in_turn, raw, redirect, respond, respond_json, stall
 from tests.support.model import model_fails, model_says, use_model
 from tests.support.product import FEED, article, event
@@ -52,6 +53,15 @@ def told(outcome, code):
 
 def last_url(text):
     return re.findall(r"https://\S+", text)[-1]
+
+
+@follows("left_out")
+def test_asking_for_the_whole_page_brings_what_was_left_out(product, site):
+    comments = f'<div class="comment"><p>{FACT * 4}</p></div>' * 4
+    site.on("/", respond(sites.site(f"<h1>Kilns</h1><div>{sites.prose(12)}</div>", comments)))
+    first = (running := product()).fetch(URL)
+    assert FACT not in first.result
+    assert FACT in running.fetch(URL, **told(first, "left_out")).result
 
 
 @follows("partial")

@@ -16,14 +16,13 @@ from webporter.convert.html.main_content.forest import Trees
 from webporter.convert.html.main_content.lexicon import Lexicon
 
 FOLDS = 5
-TREES = 120
+TREES = 150
 LEAF_BITS = 5
 BOOSTING = {
     "objective": "cross_entropy",
     "num_leaves": 20,
-    "learning_rate": 0.14,
-    "feature_fraction": 0.4,
-    "extra_trees": True,
+    "learning_rate": 0.08,
+    "feature_fraction": 0.25,
     "min_data_in_leaf": 50,
     "lambda_l2": 100,
     "max_bin": 31,

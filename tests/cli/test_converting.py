@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.convert.html.main_content import sites
 from tests.support.command import page, webporter
 
 
@@ -43,6 +44,15 @@ def test_explain_lists_what_was_left_out_and_why():
     assert "Jobs" not in webporter("convert", "-", typed=html).stdout
     explained = webporter("convert", "-", "--explain", typed=html).stdout
     assert re.search(r"\nNamed as a footer:\n  0\.\d\d  \[body footer\]  About us Jobs", explained)
+
+
+def test_convert_tells_of_comments_that_it_left_out():
+    html = sites.site(
+        f"<h1>Ferry</h1><div>{sites.prose(12)}</div>", f'<div id="comments">{sites.prose(3, 50)}</div>'
+    )
+    done = webporter("convert", "-", typed=f"<!doctype html>{html}")
+    assert "1050" not in done.stdout
+    assert done.stderr.endswith("about 500 characters of comments. To read it all, use --content whole.\n")
 
 
 def test_explain_says_that_other_documents_lose_nothing():

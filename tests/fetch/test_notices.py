@@ -4,6 +4,7 @@ from email.utils import formatdate
 
 import pytest
 
+from tests.convert.html.main_content import sites
 from tests.support.loopback import raw, redirect, respond
 from tests.support.product import article
 
@@ -103,3 +104,25 @@ def test_a_name_that_lambdas_resolver_calls_busy_does_not_exist(product, interne
 
     internet.names["site.test"] = busy
     assert product().fetch(URL).code == "host_not_found"
+
+
+def test_comments_that_main_leaves_out_are_told_where_they_were_not_read(product, site):
+    said = (
+        "The kiln at our pottery cracked in its first winter, and we had to line it again with brick number"
+    )
+    comments = "".join(f'<div class="comment"><p>{said} {n}.</p></div>' for n in range(12))
+    html = sites.site(f"<h1>Kilns</h1><div>{sites.prose(12)}</div>", f'<div id="comments">{comments}</div>')
+    site.on("/", respond(html))
+    running = product()
+    for got in (running.fetch(URL), running.fetch(URL)):
+        assert (got.notices, "pottery" in got.result) == (["left_out"], False)
+        assert got.result.endswith("about 1,200 characters of comments. To read it all, send content=whole.")
+    for fields in ({"content": "whole"}, {"prompt": "Whose kiln cracked?"}):
+        got = running.fetch(URL, **fields)
+        assert ("left_out" in got.notices, "pottery" in got.result) == (False, True)
+
+
+def test_menus_and_footers_are_left_out_without_a_notice(product, site):
+    site.on("/", respond(sites.site(f"<h1>Kilns</h1><div>{sites.prose(12)}</div>")))
+    got = product().fetch(URL)
+    assert (got.notices, "JUNK" in got.result) == ([], False)

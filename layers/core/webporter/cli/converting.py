@@ -42,6 +42,8 @@ def convert(file: str, url: str, content: Content, explain: bool, plain: bool) -
         show(document.text, markdown=document.is_markdown and not (plain or explain or content == "raw"))
     for notice in filter(None, (*document.omissions, document.unfinished)):
         tell(f"{NOTICE_MARK} {notice}")
+    if document.left_out:
+        tell(f"{NOTICE_MARK} {document.left_out} To read it all, use --content whole.")
 
 
 def read_file(file: IO[bytes], name: str, url: str) -> Download:

@@ -20,6 +20,7 @@ Cause = Literal[
 ]
 NoticeCode = Literal[
     "partial",
+    "left_out",
     "model_unavailable",
     "quote_shortened",
     "answer_cut",

@@ -25,6 +25,7 @@ class Draft:
     # These pass to the Document as they are.
     unfinished: str | None = None
     omissions: tuple[str, ...] = ()
+    left_out: str | None = None
     published: str | None = None
     updated: str | None = None
     next_page: str | None = None
@@ -54,6 +55,7 @@ class Draft:
             anchors=self._offsets(text),
             unfinished=self.unfinished,
             omissions=omissions,
+            left_out=self.left_out,
             published=self.published,
             updated=self.updated,
             next_page=self.next_page,

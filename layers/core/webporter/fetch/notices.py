@@ -20,6 +20,8 @@ def page_notices(opened: OpenedPage) -> Iterator[Notice]:
         yield Notice("moved", f"The URL redirects, so this is {final.url}")
     for missing in filter(None, (*document.omissions, document.unfinished)):
         yield Notice("partial", missing)
+    if document.left_out and "whole" not in opened.views:
+        yield Notice("left_out", f"{document.left_out} To read it all, send content=whole.")
     dates = {
         "published": document.published,
         "updated": document.updated != document.published and document.updated,

@@ -21,6 +21,7 @@ class Document:
     anchors: Mapping[str, int] = field(default_factory=dict)  # A #fragment's name, to its offset.
     unfinished: str | None = None  # If time ran out, a sentence on how far conversion got.
     omissions: tuple[str, ...] = ()  # A sentence for each thing that is missing whatever the time.
+    left_out: str | None = None  # A sentence on the prose that `main` lacks and `whole` has.
     published: str | None = None
     updated: str | None = None
     next_page: str | None = None

@@ -163,8 +163,10 @@ def test_measurements_between_panels_stay():
     )
 
 
-@pytest.mark.parametrize("name", ["responsive-box", "complete-guide", "seitenkopf"])
-def test_name_that_only_starts_like_furniture_is_none(name):
+@pytest.mark.parametrize(
+    "name", ["responsive-box", "complete-guide", "seitenkopf", "item__adF2E", "top-[--nav-height]"]
+)
+def test_name_that_only_looks_like_furniture_is_none(name):
     assert read_name("div", name).kinds == 0
 
 
@@ -173,3 +175,81 @@ def test_a_page_that_is_only_a_frame_keeps_the_link_to_it(above):
     menu = "".join(f"<li><a href=/{name}>{name}</a>" for name in ("Home", "Berths", "Tides", "Contact"))
     html = f"<nav><ul>{menu}</ul></nav>{above}<iframe src=/tides/table.html></iframe><footer>© 2026</footer>"
     assert "/tides/table.html" in markdown(html, content="main")
+
+
+def article(above="", below_headline="", within="", after=""):
+    text = f'<div class="entry-content">{prose(5)}{within}{prose(5, 5)}</div>'
+    return above + site(f"<article><h1>{TITLE}</h1>{below_headline}{SHARE}{text}{after}</article>")
+
+
+@pytest.mark.parametrize(
+    ("place", "line"),
+    [
+        ("above", "This guide is no longer maintained."),
+        ("above", "You are reading about an old version of Ferryq."),
+        ("above", "This repository has been archived by its owner."),
+        ("above", "Dieser Artikel ist älter als ein Jahr."),
+        ("below_headline", "This article is more than 6 years old"),
+        ("after", "Subscribe to continue reading."),
+        ("after", "La suite est réservée aux abonnés."),
+    ],
+)
+@pytest.mark.parametrize("name", ["x", "promo-banner"])
+def test_caveat_about_the_page_stays(place, line, name):
+    assert_exactly(line, article(**{place: f'<div class="{name}"><p>{line}</p></div>'}))
+
+
+def test_caveat_about_the_browser_goes():
+    assert_exactly(prose(10), article(above="<div>JUNK Your browser is no longer supported.</div>"))
+
+
+@pytest.mark.parametrize(
+    ("head", "line"),
+    [
+        ("", "By The Harbour Desk"),
+        ("", "Von Redaktion Hafen"),
+        ('<meta name="author" content="Harbour Desk">', "Harbour Desk, at the quay"),
+        (
+            '<script type="application/ld+json">{"author": [{"name": "Harbour Desk"}]}</script>',
+            "Harbour Desk",
+        ),
+    ],
+)
+def test_author_stays(head, line):
+    page = article(below_headline=f'<div class="byline"><a href="/staff">{line}</a></div>')
+    assert line in select(page, head=head).text
+
+
+def test_list_of_links_that_ends_a_sentence_stays():
+    announced = (
+        f"<p>From Monday the ferry will call at each of these quays along the river:</p>{links('Quay', 4)}"
+    )
+    assert_exactly(announced, article(within=announced))
+
+
+def test_links_to_files_are_no_teasers():
+    forms = '<ul><li><a href="/a.pdf">Mooring permit</a><li><a href="/b.PDF?v=2">Complaint form</a></ul>'
+    assert_exactly(forms, article(within=forms))
+
+
+def test_paragraph_about_social_media_stays():
+    about = (
+        "<p>The crew answers on Facebook and Instagram, and by e-mail, within a day of each crossing. "
+        "Since the winter repairs it has had 412 messages, and most ask about the fares for cars, bicycles "
+        "and dogs, which the harbour board will set at its meeting in June.</p>"
+    )
+    assert_exactly(about, article(within=about))
+
+
+def test_price_above_a_products_name_stays():
+    page = site(f'<div class="x"><div>$84.50 + shipping</div></div><h1>Deck shoe</h1><div>{prose(8)}</div>')
+    assert "$84.50" in select(page, head='<meta property="og:type" content="product">').text
+
+
+def test_long_drop_down_goes_and_a_products_variants_stay():
+    def options(label, count):
+        return "<div><select>" + "".join(f"<option>{label} {n}" for n in range(count)) + "</select></div>"
+
+    panels = f"<h1>Deck shoe</h1>{SHARE}{options('Size', 12)}<div>{prose(3)}</div>{options('Country', 200)}"
+    text = markdown(site(f"{panels}<div>{prose(3, 3)}</div>"), content="main")
+    assert ("Size 11" in text, "Country" in text) == (True, False)

@@ -231,3 +231,8 @@ def test_footnote_at_the_end_of_a_manual_stays():
     manual = "".join(f"<h2>dock{n}</h2>{prose(2, 2 * n)}<pre>dock {n}</pre>" for n in range(25))
     manual += '<aside class="footnote"><span>[1]</span><p>Since the flood.</p></aside>'
     assert_exactly(manual, f"<nav>{links('JUNK')}</nav><div><h1>Ferryq</h1>{manual}</div>")
+
+
+def test_headline_that_is_only_styled_is_found():
+    page = site(f'<div class="big">{TITLE}</div>{prose(8)}')
+    assert headline_of(page, f"{TITLE} | Gazette") == TITLE

@@ -1,6 +1,6 @@
 """An HTML page, step by step: parse, keep what is visible, name a wall, select, render."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import islice
@@ -15,7 +15,7 @@ from webporter.convert.html.body import readable_body
 from webporter.convert.html.elements import is_small, outermost
 from webporter.convert.html.json_ld import read_json_ld
 from webporter.convert.html.main_content import keep_main_content
-from webporter.convert.html.main_content.report import LeftOut, explain
+from webporter.convert.html.main_content.report import LeftOut, explain, in_brief
 from webporter.convert.html.main_content.statements import Statements, read_statements
 from webporter.convert.html.metadata import page_metadata
 from webporter.convert.html.refresh import find_refresh, refresh_target
@@ -68,6 +68,7 @@ def read_page(
             title=title,
             unfinished=draft.unfinished or part.unfinished or hurried,
             omissions=(*part.omissions, *omissions, *draft.omissions),
+            left_out=None if view == "left_out" else in_brief(left_out),
             needs_scripts=needs_scripts,
             **metadata,
         )
@@ -86,9 +87,7 @@ def _rendered(body: Element, renderer: Renderer, *, required: bool) -> Draft:
     return draft
 
 
-def _select(
-    body: Element, statements: Statements, deadline: Deadline
-) -> tuple[Iterable[LeftOut], str | None]:
+def _select(body: Element, statements: Statements, deadline: Deadline) -> tuple[list[LeftOut], str | None]:
     """Selection cannot stop midway, so a page too big for it loses only its marked navigation.
 
     Where it is time that was short, the result is not the page's usual text, and this says so.

@@ -1,7 +1,6 @@
 """Finds a page's main content and removes the rest. docs/main-content.md gives the method."""
 
 import json
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from webporter.convert.html.main_content.features import describe
 from webporter.convert.html.main_content.forest import Forest
 from webporter.convert.html.main_content.lexicon import Lexicon
 from webporter.convert.html.main_content.pruning import prune
-from webporter.convert.html.main_content.report import LeftOut, place
+from webporter.convert.html.main_content.report import LeftOut, left_out_block
 from webporter.convert.html.main_content.statements import Statements
 from webporter.convert.html.main_content.survey import Survey, survey_page
 
@@ -35,9 +34,7 @@ def trained_scorer() -> Scorer:
     return Scorer(json.loads(WEIGHTS.read_bytes()))
 
 
-def keep_main_content(
-    body: Element, statements: Statements, scorer: Scorer | None = None
-) -> Iterable[LeftOut]:
+def keep_main_content(body: Element, statements: Statements, scorer: Scorer | None = None) -> list[LeftOut]:
     """Prune `body` in place to the content that a reader came for."""
     layout = read_layout(body)
     if len(layout.blocks) < 2:
@@ -46,8 +43,8 @@ def keep_main_content(
     chances = (scorer or trained_scorer()).chances(page)
     reasons = choose(page, chances)
     prune(layout, [reason is None for reason in reasons])
-    return (
-        LeftOut(reason, chance, place(block), block.text)
-        for block, reason, chance in zip(layout.blocks, reasons, chances, strict=True)
+    return [
+        left_out_block(layout.blocks[n], reason, chances[n], page.pitches[n])
+        for n, reason in enumerate(reasons)
         if reason
-    )
+    ]

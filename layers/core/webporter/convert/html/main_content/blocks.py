@@ -28,6 +28,7 @@ _LINK_BOX_NAME = re.compile("nav|menu|footer|sidebar|related|recomm|popular|tren
 _CONTROLS = ("button", "label")
 _DIGIT = re.compile(r"\d")
 _MOST_LINKED = 400
+_MOST_OPTIONS = 1000  # Characters. A longer drop-down is a menu: of forums, of countries.
 _FEWEST_CARDS = 6
 _DEEPEST = 100  # Each level may measure all the text below it.
 _LONGEST_ITEM = 500
@@ -186,13 +187,19 @@ def _add(layout: Layout, nodes: list[Node], box: Box, text: str, href: str) -> N
         if named.matches(_ADDED_NOTES):
             names = ACCEPTED if "data-accepted" in named.attrs else "note"
     size = text_size(text)
-    linked = size if href else 0
-    if not href and (links := [a for node in nodes for a in node.iter_elements("a", True) if a.attr("href")]):
+    if href:
+        layout.blocks.append(Block(nodes, box, tag, names, text, size, size, href))
+        return
+    linked = 0
+    if links := [a for node in nodes for a in node.iter_elements("a", True) if a.attr("href")]:
         linked = min(size, text_size(" ".join(" ".join([link.text for link in links]).split())))
         href = links[len(links) // 2].attr("href") or ""
-        # However long a menu is, it must not outweigh a short text.
-        if linked > max(_MOST_LINKED, size / 2) and tag != "table":
-            size, linked = size * _MOST_LINKED // linked, _MOST_LINKED
+    elif size > _MOST_OPTIONS:
+        options = sum([text_length(menu) for node in nodes for menu in node.select("[data-options]")])
+        linked = min(size, options) if options > _MOST_OPTIONS else 0
+    # However long a menu is, it must not outweigh a short text.
+    if linked > max(_MOST_LINKED, size / 2) and tag != "table":
+        size, linked = size * _MOST_LINKED // linked, _MOST_LINKED
     layout.blocks.append(Block(nodes, box, tag, names, text, size, linked, href))
 
 

@@ -4,7 +4,7 @@ from webporter.convert.html.main_content.facts import restore_facts
 from webporter.convert.html.main_content.furniture import reason_to_drop
 from webporter.convert.html.main_content.names import FURNITURE
 from webporter.convert.html.main_content.region import find_region
-from webporter.convert.html.main_content.repeats import drop_repeats
+from webporter.convert.html.main_content.repeats import REPEATS, drop_repeats
 from webporter.convert.html.main_content.survey import Survey
 
 
@@ -18,7 +18,4 @@ def choose(page: Survey, chances: list[float]) -> list[str | None]:
     restore_facts(page, region, keep)
     reasons = [None if stays else reason for stays, reason in zip(keep, reasons, strict=True)]
     drop_repeats(page, region, keep)
-    return [
-        None if stays else reason or "repeats text that stays"
-        for stays, reason in zip(keep, reasons, strict=True)
-    ]
+    return [None if stays else reason or REPEATS for stays, reason in zip(keep, reasons, strict=True)]

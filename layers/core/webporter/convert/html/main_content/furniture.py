@@ -19,19 +19,20 @@ class _Bar(NamedTuple):
 
 
 _PLAIN = _Bar(0.1, 0.3, 0.4, 0.1, 0.15)
-_UNIT = _Bar(0.0, 0.1, 0.4, 0.05, 0.15)  # A table, list, figure, code block, caption or note.
+_UNIT = _Bar(0.0, 0.05, 0.4, 0.05, 0.15)  # A table, list, figure, code block, caption or note.
 _LINK_LIST = _Bar(0.5, 0.8, 0.8, 0.15, 1.0)
 _LINK = _Bar(0.7, 0.7, 0.8, 0.25, 1.0)
 _NAMED = _Bar(0.8, 0.85, 0.85, 0.3, 0.4)
 _NAMED_PROSE = _Bar(0.4, 0.5, 0.7, 0.25, 0.35)  # A name misleads more often than a full paragraph does.
 _PITCH = _Bar(0.5, 0.4, 0.5, 0.2, 0.3)
-_TWO_PITCHES = _Bar(0.9, 0.85, 0.85, 0.4, 0.5)
+_TWO_PITCHES = _Bar(0.75, 0.85, 0.85, 0.4, 0.5)
 _ADVERT = _Bar(1.0, 1.0, 1.0, 0.5, 1.0)  # Three pitches, or one in a link or a named box.
 
+COMMENTS = "named as comments"
 _NAMED_AS = {
     Kind.NAVIGATION: "named as navigation",
     Kind.FOOTER: "named as a footer",
-    Kind.COMMENTS: "named as comments",
+    Kind.COMMENTS: COMMENTS,
     Kind.TEASERS: "named as teasers for other pages",
     Kind.SHARING: "named as a share bar",
     Kind.PROMOTION: "named as an advert or sign-up box",
@@ -89,7 +90,10 @@ def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
             return _LINKS, _LINK_LIST if block.tag in UNITS else _LINK
     is_unit = block.tag in UNITS or kinds & _PART_OF_TEXT
     # A caption or a full paragraph may have Facebook or e-mail as its subject.
-    pitches -= bool(is_unit or (block.size > 3 * PARAGRAPH and not block.linked))
+    if block.size > 3 * PARAGRAPH and block.linked < block.size / 10:
+        pitches = min(pitches - 1, 2)
+    elif is_unit:
+        pitches -= 1
     if pitches > 0:
         return "worded as a promotion", {1: _PITCH, 2: _TWO_PITCHES}.get(pitches, _ADVERT)
     return None, _UNIT if is_unit else _PLAIN
@@ -98,7 +102,7 @@ def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
 def _is_profile(page: Survey, region: Region, n: int) -> bool:
     """A single line there may be the poster's name or the post's date."""
     is_one_line = page.blocks[n].size <= LABEL and page.blocks[n].tag != "dl"
-    return page.statements.is_thread and not (is_one_line or region.likely[n])
+    return page.statements.is_thread and not is_one_line and region.chances[n] < _NAMED.in_story
 
 
 def _is_own_data(page: Survey, region: Region, n: int, kinds: int) -> bool:

@@ -44,7 +44,7 @@ _WORDS = {
     Kind.PROMOTION: "promo promot advert ad ads adv sponsor newsletter subscri signup cta donate cookie "
     "consent gdpr onetrust affiliate werbung anzeige abo",
     Kind.SIDEBAR: "<aside aside sidebar complementary rail seitenleiste",
-    Kind.CONTROLS: "toolbar search suche modal popup dialog tooltip login drawer <form filter facet sort",
+    Kind.CONTROLS: "toolbar search suche modal popup dialog tooltip login drawer filter facet sort",
     Kind.BYLINE: "author autor byline bio meta metadata postmeta timestamp tags",
     Kind.PROFILE: "signature flair extras statistics reactions",
     Kind.CAPTION: "<figure <figcaption caption bildunterschrift",

@@ -42,10 +42,10 @@ def find_region(page: Survey, chances: list[float]) -> Region:
     sizes = [0, *accumulate([block.size * kept for block, kept in zip(page.blocks, likely, strict=True)])]
     shares = {box: (sizes[box.end] - sizes[box.start]) / sizes[-1] for box in page.boxes}
     kinds = _local_kinds(page, shares)
-    if replies := _replies(page, kinds):
-        kinds = [kind & ~Kind.COMMENTS for kind in kinds]
     runs = _paragraph_runs(page, likely)
-    story = None if replies else _story(page, chances, runs, sizes[-1])
+    story = _story(page, chances, runs, sizes[-1])
+    if replies := _replies(page, kinds, is_article=bool(story) or "article" in page.statements.genres):
+        kinds, story = [kind & ~Kind.COMMENTS for kind in kinds], None
     content = _content(page, shares, sizes[-1])
     if not story:
         kinds = _without_story(page, kinds, _span(page, content, likely))
@@ -60,7 +60,8 @@ def find_region(page: Survey, chances: list[float]) -> Region:
     for row in rows:
         for n in row.numbers:
             # The sections of a story make a row too, and a teaser may stand in one of them.
-            is_suspect = page.templates[n] not in row.fields and (story or kinds[n] & FURNITURE)
+            is_teaser = kinds[n] & FURNITURE and (page.blocks[n].linked or page.pitches[n])
+            is_suspect = page.templates[n] not in row.fields and (story or is_teaser)
             zones[n] = Zone.TEXT if is_suspect else Zone.ITEM
     zones |= dict.fromkeys(replies, Zone.DOCUMENT)
     zones |= _plain_page(page, kinds, shares)
@@ -100,11 +101,11 @@ def _without_story(page: Survey, kinds: list[int], span: range) -> list[int]:
     return [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
 
 
-def _replies(page: Survey, kinds: list[int]) -> list[int]:
-    """Comments are the content of a thread, and of a page that has little else."""
+def _replies(page: Survey, kinds: list[int], *, is_article: bool) -> list[int]:
+    """Comments are content, but for those under an article that has enough text of its own."""
     prose = [n for n, block in enumerate(page.blocks) if block.size - block.linked >= max(20, block.size / 2)]
     replies = [n for n in prose if kinds[n] & FURNITURE == Kind.COMMENTS and not page.pitches[n]]
-    if not replies or page.statements.is_thread:
+    if not replies or page.statements.is_thread or not is_article:
         return replies
     own = sum([page.blocks[n].size for n in prose if not kinds[n] & FURNITURE])
     return replies if own < _SHORTEST_STORY < sum([page.blocks[n].size for n in replies]) / 2 else []

@@ -10,6 +10,7 @@ from webporter.convert.html.main_content.names import Kind
 from webporter.convert.html.main_content.region import Region, Zone
 from webporter.convert.html.main_content.survey import Survey
 
+REPEATS = "repeats text that stays"
 _QUOTATION_MARKS = '"“”„«». '
 _SCREEN_WIDTH = re.compile(r"mobile|desktop|tablet|phone|hidden|hide|-none\b", re.IGNORECASE)
 _MOST_COMPARED = 100_000  # Characters.

@@ -1,10 +1,15 @@
-"""The account of what was left out, for `webporter convert --explain`."""
+"""The account of what was left out: in full for `webporter convert --explain`, and in brief for a notice."""
 
 from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.blocks import Block
+from webporter.convert.html.main_content.blocks import PARAGRAPH, Block
+from webporter.convert.html.main_content.furniture import COMMENTS
+from webporter.convert.html.main_content.repeats import REPEATS
+
+_DOUBT = 0.05  # A paragraph with less chance than this of being content is not worth a word.
+_LEAST_MENTIONED = 300  # Characters.
 
 
 class LeftOut(NamedTuple):
@@ -12,6 +17,26 @@ class LeftOut(NamedTuple):
     chance: float | None  # Of being content, if the page was scored.
     place: str
     text: str
+    is_prose: bool = False
+
+
+def left_out_block(block: Block, reason: str, chance: float, pitches: int) -> LeftOut:
+    is_prose = block.size - block.linked >= max(PARAGRAPH, block.size / 2) and not pitches
+    return LeftOut(reason, chance, place(block), block.text, is_prose and reason != REPEATS)
+
+
+def in_brief(left_out: Iterable[LeftOut]) -> str | None:
+    """Nothing for menus and adverts. It has none of the page's words, since a notice is in our voice."""
+    sizes = {"comments": 0, "text outside the main content": 0}
+    for part in left_out:
+        if part.is_prose and part.reason == COMMENTS:
+            sizes["comments"] += len(part.text)
+        elif part.is_prose and (part.chance or 0) >= _DOUBT:
+            sizes["text outside the main content"] += len(part.text)
+    if not (named := [name for name, size in sizes.items() if size >= _LEAST_MENTIONED]):
+        return None
+    size = round(sum(map(sizes.__getitem__, named)), -2)
+    return f"The page also has about {size:,} characters of {' and '.join(named)}."
 
 
 def explain(left_out: Iterable[LeftOut]) -> str:

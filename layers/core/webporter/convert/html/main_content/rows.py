@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.names import FURNITURE, Kind
+from webporter.convert.html.main_content.names import FURNITURE
 from webporter.convert.html.main_content.survey import Survey
 
 _FEWEST_ITEMS = 3
@@ -53,10 +53,8 @@ def _chance_needed(page: Survey, row: Row, size: int, named: int, *, has_story: 
         is_priced = 2 * sum([any(page.prices[item.start : item.stop]) for item in items]) > len(items)
         if size / page.size > (0.08 if is_priced else 1 if named else 0.25):
             return 0.07  # The page is there to list these.
-    if has_story:
-        return 0.7 if named else 0.4
-    if named & ~Kind.COMMENTS:
-        return 0.4
+    if named and has_story:
+        return 0.7
     if sum([page.blocks[n].linked for n in row.numbers]) > 0.15 * size:
-        return 0.35 if has_subject else 0.17
-    return 0.12
+        return 0.4 if named or has_subject or has_story else 0.17
+    return 0.2 if named or has_story else 0.12
