@@ -208,6 +208,7 @@ def test_caveat_about_the_browser_goes():
     [
         ("", "By The Harbour Desk"),
         ("", "Von Redaktion Hafen"),
+        ("", "Harbour Desk"),
         ('<meta name="author" content="Harbour Desk">', "Harbour Desk, at the quay"),
         (
             '<script type="application/ld+json">{"author": [{"name": "Harbour Desk"}]}</script>',
@@ -216,7 +217,7 @@ def test_caveat_about_the_browser_goes():
     ],
 )
 def test_author_stays(head, line):
-    page = article(below_headline=f'<div class="byline"><a href="/staff">{line}</a></div>')
+    page = article(below_headline=f'<div class="author"><a href="/staff">{line}</a></div>')
     assert line in select(page, head=head).text
 
 

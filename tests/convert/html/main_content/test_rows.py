@@ -104,3 +104,19 @@ def test_a_panel_goes_only_as_a_copy_for_another_screen(names, copies):
         f'<h1>Moorings</h1><div class="share"><a href="/s">JUNK</a></div>{panels}<div>{prose(2, 9)}</div>'
     )
     assert select(page).text.count("1070") == copies
+
+
+def test_last_post_keeps_the_author_under_it():
+    by = '<div><div>answered 4 May</div><div class="author"><a href="/u">pilot{0}</a></div></div>'
+    thread = "".join(
+        f'<div class="{name}">{prose(3, 3 * n)}{by.format(n)}</div>' for n, name in enumerate("qa")
+    )
+    text = select(site(f"<h1>{TITLE}</h1>{thread}<nav>{links('JUNK')}</nav>"), head=THREAD).text
+    assert ("pilot0" in text, "pilot1" in text, "JUNK" in text) == (True, True, False)
+
+
+def test_rating_that_links_to_the_reviews_stays():
+    rating = '<div><a href="#reviews">4.6 out of 5 stars, from 1,204 buyers of this shoe</a></div>'
+    panels = "".join(f'<div class="{name}">{prose(2, 2 * n)}</div>' for n, name in enumerate("abc"))
+    share = '<div class="share"><a href="/s">JUNK</a></div>'
+    assert_exactly(rating, site(f"<h1>Deck shoe</h1>{share}{rating}{panels}"))

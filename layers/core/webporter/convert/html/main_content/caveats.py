@@ -3,18 +3,17 @@
 import re
 
 _CAVEAT = re.compile(
-    r"no longer (?:\w+ ){0,2}(?:maintained|updated|supported|available|current|valid|developed|accepting)"
-    r"|\b(?:is|was|been|now) (?:archived|deprecated|retracted|withdrawn|superseded|discontinued|cancell?ed"
-    r"|obsolete|outdated|out of date|unmaintained)"
-    r"|\b(?:old|older|outdated|unsupported|unreleased|development|pre-?release) (?:\w+ )?version of"
-    r"|\b(?:more than|over) \w+ (?:years?|months?) old|\bretracted article"
-    r"|\b(?:currently|temporarily) (?:unavailable|out of stock|sold out)"
-    r"|\b(?:was|is) sponsored by|\bpaid (?:post|partnership)"
-    r"|\bto (?:continue|keep) reading|\bto read the (?:rest|full)|\bfor (?:paid |paying )?subscribers only"
-    r"|\bis for (?:paid |paying )?subscribers"
+    # The leading space lets the search skip to the start of each word.
+    r" (?:no longer (?:\w+ ){0,2}(?:maintained|updated|supported|available|current|valid|developed|accepting)"
+    r"|(?:is|was|been|now) (?:archived|deprecated|retracted|withdrawn|superseded|discontinued|cancell?ed"
+    r"|obsolete|outdated|out of date|unmaintained|sponsored by|for (?:paid |paying )?subscribers)"
+    r"|(?:old|older|outdated|unsupported|unreleased|development|pre-?release) (?:\w+ )?version of"
+    r"|(?:more than|over) \w+ (?:years?|months?) old|retracted article|paid (?:post|partnership)"
+    r"|(?:currently|temporarily) (?:unavailable|out of stock|sold out)"
+    r"|to (?:continue reading|keep reading|read the (?:rest|full))|subscribers only"
     # German and French
-    r"|nicht mehr (?:aktuell|aktualisiert|gepflegt|gültig|lieferbar|verfügbar)|\bveraltet|\bälter als"
-    r"|\bweiterlesen mit|\bum weiterzulesen|\bnur für abonnent|\bréservée? aux abonnés"
+    r"|nicht mehr (?:aktuell|aktualisiert|gepflegt|gültig|lieferbar|verfügbar)|veraltet|älter als"
+    r"|weiterlesen mit|um weiterzulesen|nur für abonnent|réservée? aux abonnés)"
 )
 _ABOUT_THE_READER = re.compile("browser|explorer|cookie")
 _LONGEST = 400
@@ -23,4 +22,4 @@ _LONGEST = 400
 def is_caveat(text: str) -> bool:
     if len(text) > _LONGEST:
         return False
-    return bool(_CAVEAT.search(lower := text.lower())) and not _ABOUT_THE_READER.search(lower)
+    return bool(_CAVEAT.search(lower := f" {text.lower()}")) and not _ABOUT_THE_READER.search(lower)

@@ -4,7 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import compress
 
-from webporter.convert.html.main_content.blocks import ACCEPTED, HEADINGS, LABEL, LISTS, PARAGRAPH, UNITS
+from webporter.convert.html.main_content.blocks import (
+    ACCEPTED,
+    HEADINGS,
+    LABEL,
+    LISTS,
+    PARAGRAPH,
+    UNITS,
+    Block,
+)
 from webporter.convert.html.main_content.caveats import is_caveat
 from webporter.convert.html.main_content.names import FURNITURE, Kind
 from webporter.convert.html.main_content.region import Region
@@ -64,15 +72,25 @@ def _headline_and_lead(page: Survey, region: Region, keep: list[bool]) -> Iterat
 
 def _byline(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
     """Who wrote the page and, where the reply gives no date, when."""
-    author = page.statements.author
     lines = {
-        n: page.blocks[n].text
+        n: page.blocks[n]
         for n in _near_headline(page, above=3, below=_NEAR // 2)
         if page.blocks[n].size < 2 * PARAGRAPH and not region.kinds[n] & FURNITURE & ~Kind.BYLINE
     }
-    yield from [n for n, text in lines.items() if (author and author in text) or _BY_NAME.match(text)][:1]
+    yield from [n for n, line in lines.items() if _names_author(line, page.statements.author)][:1]
     if not page.statements.dates:
-        yield from [n for n, text in lines.items() if n > (page.headline or 0) and _YEAR.search(text)][:1]
+        yield from [n for n, line in lines.items() if n > (page.headline or 0) and _YEAR.search(line.text)][
+            :1
+        ]
+
+
+def _names_author(line: Block, stated: str) -> bool:
+    is_name = line.size < LABEL and " " in line.text and line.text.istitle() and not line.has_digit
+    return bool(
+        (stated and stated in line.text)
+        or _BY_NAME.match(line.text)
+        or (is_name and "author" in f"{line.names} {line.box.names}".lower())
+    )
 
 
 def _stated_values(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:

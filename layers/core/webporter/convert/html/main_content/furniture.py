@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from webporter.convert.html.main_content.blocks import HEADINGS, LABEL, PARAGRAPH, UNITS
 from webporter.convert.html.main_content.names import FURNITURE, SURE_FURNITURE, Kind
-from webporter.convert.html.main_content.region import Region, Zone
+from webporter.convert.html.main_content.region import LARGEST_PANEL, Region, Zone
 from webporter.convert.html.main_content.survey import Survey, Target
 
 
@@ -22,6 +22,7 @@ _PLAIN = _Bar(0.1, 0.3, 0.4, 0.1, 0.15)
 _UNIT = _Bar(0.0, 0.05, 0.4, 0.05, 0.15)  # A table, list, figure, code block, caption or note.
 _LINK_LIST = _Bar(0.5, 0.8, 0.8, 0.15, 1.0)
 _LINK = _Bar(0.7, 0.7, 0.8, 0.25, 1.0)
+_LINK_WITH_NUMBER = _Bar(0.7, 0.7, 0.8, 0.03, 1.0)  # A rating, a model, a price.
 _NAMED = _Bar(0.8, 0.85, 0.85, 0.3, 0.4)
 _NAMED_PROSE = _Bar(0.4, 0.5, 0.7, 0.25, 0.35)  # A name misleads more often than a full paragraph does.
 _PITCH = _Bar(0.5, 0.4, 0.5, 0.2, 0.3)
@@ -44,7 +45,6 @@ _LINKS = "links to elsewhere on the site"
 _PART_OF_TEXT = Kind.CAPTION | Kind.NOTE | Kind.LEAD
 _DATA = ("pre", "table", "dl")
 _SHORTEST_TEASER = 20  # A shorter heading that is a link names an entry of a list.
-_LARGEST_PANEL = 30  # Blocks.
 
 
 def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
@@ -61,10 +61,10 @@ def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
         is_confirmed = kinds & Kind.NAVIGATION or block.linked or page.pitches[n] or region.chances[n] < 0.1
         return reason if kinds & SURE_FURNITURE and is_confirmed and not region.likely[n] else None
     if region.has_story:
-        is_suspect = reason or zone is Zone.OUTSIDE
+        is_suspect = bool(reason) or zone is Zone.OUTSIDE
         needed = {Zone.TEXT: bar.in_story, Zone.EDGE: bar.at_edge_of_story}.get(zone, bar.away_from_story)
     else:
-        is_suspect = kinds & (Kind.NAVIGATION | Kind.FOOTER) or (reason and n < (page.headline or 0))
+        is_suspect = bool(kinds & (Kind.NAVIGATION | Kind.FOOTER) or (reason and n < (page.headline or 0)))
         needed = bar.outside if zone is Zone.OUTSIDE else bar.inside
     if region.likely[n] and not is_suspect:
         return None
@@ -87,7 +87,8 @@ def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
             if page.targets[n] == Target.THIS_SITE and block.size >= _SHORTEST_TEASER:
                 return _LINKS, _LINK_LIST
         elif page.targets[n] != Target.ELSEWHERE:
-            return _LINKS, _LINK_LIST if block.tag in UNITS else _LINK
+            has_number = block.size < 2 * PARAGRAPH and block.has_digit
+            return _LINKS, _LINK_LIST if block.tag in UNITS else _LINK_WITH_NUMBER if has_number else _LINK
     is_unit = block.tag in UNITS or kinds & _PART_OF_TEXT
     # A caption or a full paragraph may have Facebook or e-mail as its subject.
     if block.size > 3 * PARAGRAPH and block.linked < block.size / 10:
@@ -139,7 +140,7 @@ def _is_detail(page: Survey, region: Region, n: int) -> bool:
     box = block.box
     while box.parent and box.end - box.start < 3:
         box = box.parent
-    return box.end - box.start <= _LARGEST_PANEL and all(
+    return box.end - box.start <= LARGEST_PANEL and all(
         _is_plain(page, region, m) for m in range(box.start, box.end)
     )
 

@@ -16,6 +16,7 @@ _SHORT_PAGE = 800
 _SHORTEST_STORY = 300
 _SURE = 0.8
 _MOST_HEADER_BLOCKS = 30
+LARGEST_PANEL = 30  # Blocks.
 
 
 class Zone(Enum):
@@ -150,9 +151,13 @@ def _manual(page: Survey, kinds: list[int], content: range, likely: list[bool]) 
 
 
 def _span(page: Survey, content: range, likely: list[bool]) -> range:
-    """From the headline, or the first likely block if that is earlier, to the last likely one."""
+    """From the headline, or the first likely block if that is earlier, to the end of the last panel."""
     first, *_, last = [n for n in content if likely[n]] * 2
-    return range(first if page.headline is None else min(first, page.headline), last + 1)
+    start = first if page.headline is None else min(first, page.headline)
+    box, end = page.blocks[last].box, last + 1
+    while box.parent and box.start > start and box.end - box.start <= LARGEST_PANEL:
+        box, end = box.parent, box.end
+    return range(start, end)
 
 
 def _plain_page(page: Survey, kinds: list[int], shares: dict[Box, float]) -> dict[int, Zone]:
