@@ -120,3 +120,8 @@ def test_rating_that_links_to_the_reviews_stays():
     panels = "".join(f'<div class="{name}">{prose(2, 2 * n)}</div>' for n, name in enumerate("abc"))
     share = '<div class="share"><a href="/s">JUNK</a></div>'
     assert_exactly(rating, site(f"<h1>Deck shoe</h1>{share}{rating}{panels}"))
+
+
+def test_short_reply_stays_where_posts_are_too_few_to_make_a_row():
+    thread = posts([prose(8), "<p>Fixed.</p>"])
+    assert "Fixed." in select(site(f"<h1>{TITLE}</h1><div>{thread}</div>{links('JUNK')}"), head=THREAD).text

@@ -10,7 +10,6 @@ from webporter.convert.html.main_content.blocks import (
     LABEL,
     LISTS,
     PARAGRAPH,
-    UNITS,
     Block,
 )
 from webporter.convert.html.main_content.caveats import is_caveat
@@ -32,7 +31,6 @@ def restore_facts(page: Survey, region: Region, keep: list[bool]) -> None:
         _headline_and_lead,
         _byline,
         _stated_values,
-        _rest_of_units,
         _announced_lists,
         _embeds,
         _titles,
@@ -123,16 +121,6 @@ def _price_pattern(price: str) -> str:
     """A price of 1299.50 may be shown as 1,299.50 or 1.299,5."""
     digits = re.sub(r"\D", "", re.sub(r"\.0*$|(\.\d*[1-9])0+$", r"\1", price[:20]))
     return rf"(?<![\d.,]){'[.,’ ]?'.join(digits)}(?![1-9])" if digits.strip("0") else ""
-
-
-def _rest_of_units(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
-    """A list or table so large that it was judged piece by piece is whole again, if most of it stays."""
-    done = 0
-    for box in page.boxes:
-        if box.start >= done and box.tag in UNITS and not box.start <= (page.headline or 0) < box.end:
-            span, done = range(box.start, box.end), box.end
-            if sum(page.blocks[n].size * (1 if keep[n] else -1) for n in span) > 0:
-                yield from (n for n in span if not region.kinds[n] & (FURNITURE | Kind.PROFILE))
 
 
 def _announced_lists(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:

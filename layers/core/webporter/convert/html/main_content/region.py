@@ -1,18 +1,18 @@
 """Finds the stretches of a page that hold its content."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import accumulate, compress, count, takewhile
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.blocks import HEADINGS, LISTS, PARAGRAPH, UNITS, Box
+from webporter.convert.html.main_content.blocks import HEADINGS, PARAGRAPH, Box
+from webporter.convert.html.main_content.documents import SHORT_PAGE, manual, plain_page
 from webporter.convert.html.main_content.names import FURNITURE, SURE_FURNITURE, Kind
-from webporter.convert.html.main_content.rows import Row, content_rows
+from webporter.convert.html.main_content.rows import Row, content_rows, own_parts
 from webporter.convert.html.main_content.survey import Survey
 
-_DOCUMENT_TAGS = HEADINGS | UNITS | {"p", "li", "dt", "dd", "summary", "figcaption", "text"}
 _AFTER_THE_TEXT = Kind.COMMENTS | Kind.TEASERS | Kind.FOOTER
-_SHORT_PAGE = 800
 _SHORTEST_STORY = 300
 _SURE = 0.8
 _MOST_HEADER_BLOCKS = 30
@@ -48,27 +48,28 @@ def find_region(page: Survey, chances: list[float]) -> Region:
     if replies := _replies(page, kinds, is_article=bool(story) or "article" in page.statements.genres):
         kinds, story = [kind & ~Kind.COMMENTS for kind in kinds], None
     content = _content(page, shares, sizes[-1])
-    if not story:
-        kinds = _without_story(page, kinds, _span(page, content, likely))
+    span = _span(page, content, likely)
+    if not story:  # Here "meta" is a product's maker or a post's author, and a modal may hold its sizes.
+        harmless = Kind.BYLINE | Kind.CONTROLS * page.statements.is_product
+        kinds = [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
     rows = list(content_rows(page, chances, kinds, has_story=bool(story)))
-    # Each zone takes blocks from those before it.
-    zones = dict.fromkeys(() if story else _span(page, content, likely), Zone.EDGE)
-    if runs:
-        opening = story or min(runs, key=lambda box: runs[box][0] <= (page.headline or 0))
-        zones |= dict.fromkeys(_edges(page, kinds, opening, runs[opening]), Zone.EDGE)
-    for run in runs.values():
-        zones |= dict.fromkeys(range(run[0], run[-1] + 1), Zone.TEXT)
-    for row in rows:
-        for n in row.numbers:
-            # The sections of a story make a row too, and a teaser may stand in one of them.
-            is_teaser = kinds[n] & FURNITURE and (page.blocks[n].linked or page.pitches[n])
-            is_suspect = page.templates[n] not in row.fields and (story or is_teaser)
-            zones[n] = Zone.TEXT if is_suspect else Zone.ITEM
-    zones |= dict.fromkeys(replies, Zone.DOCUMENT)
-    zones |= _plain_page(page, kinds, shares)
-    zones |= dict.fromkeys(_manual(page, kinds, content, likely), Zone.DOCUMENT)
-    every_zone = [zones.get(n, Zone.OUTSIDE) for n in range(len(likely))]
-    return Region(every_zone, chances, likely, kinds, rows, bool(story))
+    zones = [Zone.OUTSIDE] * len(likely)
+    # Each takes blocks from those before it.
+    for zone, numbers in (
+        (Zone.EDGE, () if story else span),
+        (Zone.EDGE, _edges(page, kinds, runs, story)),
+        *[(Zone.TEXT, range(run[0], run[-1] + 1)) for run in runs.values()],
+        *[(Zone.TEXT, row.numbers) for row in rows],
+        *[(Zone.ITEM, own_parts(page, kinds, row, has_story=bool(story))) for row in rows],
+        (Zone.ITEM, _rest_of_posts(page, kinds, likely) if replies or page.statements.is_thread else ()),
+        (Zone.TEXT, _short_page(page, kinds)),
+        (Zone.DOCUMENT, replies),
+        (Zone.DOCUMENT, plain_page(page, kinds, shares)),
+        (Zone.DOCUMENT, manual(page, kinds, likely, content, span)),
+    ):
+        for n in numbers:
+            zones[n] = zone
+    return Region(zones, chances, likely, kinds, rows, bool(story))
 
 
 def _likely(page: Survey, chances: list[float]) -> list[bool]:
@@ -96,12 +97,6 @@ def _local_kinds(page: Survey, shares: dict[Box, float]) -> list[int]:
     ]
 
 
-def _without_story(page: Survey, kinds: list[int], span: range) -> list[int]:
-    """Here "meta" is a product's maker or a post's author, and a form may hold a product's sizes."""
-    harmless = Kind.BYLINE | Kind.CONTROLS * page.statements.is_product
-    return [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
-
-
 def _replies(page: Survey, kinds: list[int], *, is_article: bool) -> list[int]:
     """Comments are content, but for those under an article that has enough text of its own."""
     prose = [n for n, block in enumerate(page.blocks) if block.size - block.linked >= max(20, block.size / 2)]
@@ -110,6 +105,16 @@ def _replies(page: Survey, kinds: list[int], *, is_article: bool) -> list[int]:
         return replies
     own = sum([page.blocks[n].size for n in prose if not kinds[n] & FURNITURE])
     return replies if own < _SHORTEST_STORY < sum([page.blocks[n].size for n in replies]) / 2 else []
+
+
+def _rest_of_posts(page: Survey, kinds: list[int], likely: list[bool]) -> Iterator[int]:
+    """Where posts nest or are too few to make a row: their authors, and posts too short to score."""
+    bodies = {page.templates[n] for n in compress(count(), likely) if page.blocks[n].size >= PARAGRAPH}
+    for n in range(page.headline or 0, len(kinds)):
+        is_body = page.templates[n] in bodies and not (page.pitches[n] or page.blocks[n].linked)
+        is_author = page.kinds[n] & Kind.COMMENTS and page.kinds[n] & Kind.BYLINE
+        if (is_body or is_author) and not kinds[n] & FURNITURE & ~Kind.BYLINE:
+            yield n
 
 
 def _content(page: Survey, shares: dict[Box, float], likely_size: int) -> range:
@@ -124,32 +129,6 @@ def _content(page: Survey, shares: dict[Box, float], likely_size: int) -> range:
     return range(box.start, box.end)
 
 
-def _manual(page: Survey, kinds: list[int], content: range, likely: list[bool]) -> list[int]:
-    """One technical document, as against posts or cards that mention code."""
-    numbers = [n for n in content if not kinds[n] & FURNITURE]
-    blocks = [page.blocks[n] for n in numbers]
-    technical = page.code_elements + sum([block.tag in ("dl", "dt") for block in blocks])
-    if technical < 3 or (
-        technical < max(20, len(blocks) / 2)
-        and (
-            sum(page.blocks[n].size for n in numbers if likely[n]) < 0.7 * sum(block.size for block in blocks)
-            or sum(block.tag in _DOCUMENT_TAGS for block in blocks) < 0.8 * len(blocks)
-        )
-    ):
-        return []
-    if page.statements.is_thread:
-        return []
-    span = _span(page, content, likely)
-    rest = takewhile(
-        lambda n: kinds[n] & Kind.NOTE or (page.blocks[n].tag in _DOCUMENT_TAGS and not kinds[n] & FURNITURE),
-        range(span.stop, content.stop),
-    )
-    # Links between the title and the first text are the site's menu.
-    opening = takewhile(lambda n: not likely[n] or page.blocks[n].size < PARAGRAPH, span)
-    menus = {n for n in opening if page.blocks[n].tag in LISTS and page.blocks[n].linked and not likely[n]}
-    return [n for n in (*span, *rest) if n not in menus]
-
-
 def _span(page: Survey, content: range, likely: list[bool]) -> range:
     """From the headline, or the first likely block if that is earlier, to the end of the last panel."""
     first, *_, last = [n for n in content if likely[n]] * 2
@@ -160,21 +139,10 @@ def _span(page: Survey, content: range, likely: list[bool]) -> range:
     return range(start, end)
 
 
-def _plain_page(page: Survey, kinds: list[int], shares: dict[Box, float]) -> dict[int, Zone]:
-    """A body, <main> or <article> that is too short to judge, or is all ordinary elements."""
-    for box in page.boxes:
-        if box.tag in ("body", "main", "article") and shares[box] > 0.5:
-            span = range(box.start, box.end)
-            rest = [page.blocks[n] for n in span if not kinds[n] & FURNITURE]
-            widgets = sum([block.tag not in _DOCUMENT_TAGS for block in rest])
-            is_short = sum([block.size for block in rest]) < _SHORT_PAGE
-            is_clean = len(rest) == len(span) and not (box.parent and any(page.pitches[box.start : box.end]))
-            if is_clean and (is_short or widgets <= 4 + len(span) / 20):
-                return dict.fromkeys(span, Zone.DOCUMENT)
-    rest = [page.blocks[n] for n, kind in enumerate(kinds) if not kind & SURE_FURNITURE]
-    if sum([block.size for block in rest]) < _SHORT_PAGE:
-        return dict.fromkeys(range(page.headline or 0, len(kinds)), Zone.TEXT)
-    return {}
+def _short_page(page: Survey, kinds: list[int]) -> range:
+    """All below the headline, where there is too little to judge."""
+    rest = [block.size for block, kind in zip(page.blocks, kinds, strict=True) if not kind & SURE_FURNITURE]
+    return range(page.headline or 0, len(kinds)) if sum(rest) < SHORT_PAGE else range(0)
 
 
 def _paragraph_runs(page: Survey, likely: list[bool]) -> dict[Box, list[int]]:
@@ -203,9 +171,12 @@ def _story(page: Survey, chances: list[float], runs: dict[Box, list[int]], likel
     return None
 
 
-def _edges(page: Survey, kinds: list[int], box: Box, paragraphs: list[int]) -> list[int]:
+def _edges(page: Survey, kinds: list[int], runs: dict[Box, list[int]], story: Box | None) -> list[int]:
     """From the headline to the text, and on from the text to the end of the box that holds both."""
-    first, last, headline = paragraphs[0], paragraphs[-1], page.headline
+    if not runs:
+        return []
+    box = story or min(runs, key=lambda box: runs[box][0] <= (page.headline or 0))  # The first below it.
+    first, last, headline = runs[box][0], runs[box][-1], page.headline
     start = box.start if box.parent else first
     if headline is not None and 0 < first - headline < _MOST_HEADER_BLOCKS:
         start = min(start, headline)

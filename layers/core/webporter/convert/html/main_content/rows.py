@@ -36,6 +36,14 @@ def content_rows(page: Survey, chances: list[float], kinds: list[int], *, has_st
                 yield row
 
 
+def own_parts(page: Survey, kinds: list[int], row: Row, *, has_story: bool) -> Iterator[int]:
+    """The sections of a story make a row too, and a teaser may stand in one of them."""
+    for n in row.numbers:
+        is_teaser = kinds[n] & FURNITURE and (page.blocks[n].linked or page.pitches[n])
+        if page.templates[n] in row.fields or not (has_story or is_teaser):
+            yield n
+
+
 def _as_row(page: Survey, items: list[range]) -> Row | None:
     """A page's sections share a wrapper too, but little of what is inside."""
     counts = Counter([template for item in items for template in set(page.templates[item.start : item.stop])])
