@@ -126,3 +126,9 @@ def test_menus_and_footers_are_left_out_without_a_notice(product, site):
     site.on("/", respond(sites.site(f"<h1>Kilns</h1><div>{sites.prose(12)}</div>")))
     got = product().fetch(URL)
     assert (got.notices, "JUNK" in got.result) == ([], False)
+
+
+def test_many_short_comments_are_told_too(product, site):
+    comments = "".join(f'<div class="comment"><p>It cracked at number {n} too.</p></div>' for n in range(20))
+    site.on("/", respond(sites.site(f"<h1>Kilns</h1><div>{sites.prose(12)}</div>", comments)))
+    assert product().fetch(URL).notices == ["left_out"]

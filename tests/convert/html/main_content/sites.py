@@ -1,5 +1,7 @@
 """Builds small sites around some content. Their furniture says JUNK."""
 
+from collections import Counter
+
 import turbohtml
 from turbohtml import Element
 
@@ -52,5 +54,6 @@ def select(html, title=TITLE, head=""):
 def assert_exactly(content, page):
     """The page loses all that is marked JUNK, and none of `content`."""
     text = select(page).text
-    assert [line for line in parse(content).stripped_strings if line not in text] == []
+    wanted = Counter(parse(content).stripped_strings)
+    assert [line for line, times in wanted.items() if text.count(line) < times] == []
     assert "JUNK" not in text

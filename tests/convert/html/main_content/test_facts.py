@@ -22,6 +22,13 @@ DETAILS = {
     "ingredients": '<div class="x"><h2>Take</h2><div>200 g rye</div><div>1 egg</div><div>Salt</div></div>',
     "key points": '<aside class="key-facts"><h3>In brief</h3><ul><li>It cost £2 million.'
     "<li>The ferry takes 40 cars.</ul></aside>",
+    "labelled values": "<aside><div>Salary</div><div>£31,000</div><div>Visa</div><div>None</div></aside>",
+    "score": '<header><div><a href="/t/1">Heron</a></div><div>2</div><div>1</div>'
+    '<div><a href="/t/2">Curlew</a></div></header>',
+    "dishes": '<div class="menu"><div class="menu-item">Eel pie £14</div><div>Sprats £5</div></div>',
+    "share price": '<div class="share-price">FERRY 412p</div>'
+    '<div class="next-steps"><p>A vote on 4 June.</p></div>',
+    "amendment": "<footer><p>This article was amended on 4 May: it cost £4m, not £40m.</p></footer>",
     "correction": '<div class="correction"><p>Correction: it was built in 1987, not 1978.</p></div>',
     "sources": '<h2>Sources</h2><ol><li><a href="https://port.example/a">Annual report of the port, 2024</a>'
     '<li><a href="https://yard.example/b">Survey of the hull</a></ol>',
@@ -80,7 +87,7 @@ def test_broken_structured_data_changes_nothing(data):
 
 
 def test_second_copy_of_a_caption_goes_and_the_first_stays():
-    caption = "The Heron lies in dry dock while her second engine is replaced."
+    caption = "The Heron lies in dry dock while her second engine is replaced and her hull is painted."
     figure = f"<figure><img src=a.png><figcaption>{caption}</figcaption></figure>"
     text = select(site(f'<h1>{TITLE}</h1><div class="story">{prose(4)}{figure * 2}{prose(4, 4)}</div>')).text
     assert text.count(caption) == 1
@@ -186,6 +193,7 @@ def article(above="", below_headline="", within="", after=""):
     ("place", "line"),
     [
         ("above", "This guide is no longer maintained."),
+        ("above", "Data Explorer is deprecated."),
         ("above", "You are reading about an old version of Ferryq."),
         ("above", "This repository has been archived by its owner."),
         ("above", "Dieser Artikel ist älter als ein Jahr."),
@@ -226,6 +234,25 @@ def test_list_of_links_that_ends_a_sentence_stays():
         f"<p>From Monday the ferry will call at each of these quays along the river:</p>{links('Quay', 4)}"
     )
     assert_exactly(announced, article(within=announced))
+
+
+def test_list_of_names_under_a_heading_stays():
+    crew = f"<h2>The crew</h2>{links('Pilot', 5)}"
+    assert_exactly(crew, article(within=crew))
+
+
+def test_references_stay_though_each_links_back():
+    note = (
+        '<li><a href="#r{0}">^</a> <a href="https://port.example/{0}">Report of the port, part {0}</a></li>'
+    )
+    references = f"<ol>{''.join(map(note.format, range(3)))}</ol>"
+    assert_exactly(references, article(within=references))
+
+
+@pytest.mark.parametrize(("before", "copies"), [("", 1), ("<p>The first draft read:</p>", 2)])
+def test_pull_quote_goes_unless_a_sentence_leads_to_it(before, copies):
+    quoted = "The ferry crossed the river 1002 times on Monday"
+    assert select(article(within=f"{before}<blockquote>{quoted}</blockquote>")).text.count(quoted) == copies
 
 
 def test_links_to_files_are_no_teasers():

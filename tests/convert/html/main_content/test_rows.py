@@ -4,6 +4,7 @@ import pytest
 
 from tests.convert.html.main_content.sites import TITLE, assert_exactly, links, prose, select, site
 
+SHARE = '<div class="share"><a href="/s">JUNK</a></div>'
 THREAD = '<link rel="canonical" href="https://gazette.example/threads/ferry-returns.12/">'
 PRODUCT = '<meta property="og:type" content="product">'
 
@@ -118,10 +119,48 @@ def test_last_post_keeps_the_author_under_it():
 def test_rating_that_links_to_the_reviews_stays():
     rating = '<div><a href="#reviews">4.6 out of 5 stars, from 1,204 buyers of this shoe</a></div>'
     panels = "".join(f'<div class="{name}">{prose(2, 2 * n)}</div>' for n, name in enumerate("abc"))
-    share = '<div class="share"><a href="/s">JUNK</a></div>'
-    assert_exactly(rating, site(f"<h1>Deck shoe</h1>{share}{rating}{panels}"))
+    assert_exactly(rating, site(f"<h1>Deck shoe</h1>{SHARE}{rating}{panels}"))
 
 
 def test_short_reply_stays_where_posts_are_too_few_to_make_a_row():
     thread = posts([prose(8), "<p>Fixed.</p>"])
     assert "Fixed." in select(site(f"<h1>{TITLE}</h1><div>{thread}</div>{links('JUNK')}"), head=THREAD).text
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "<h3>Flat {n}</h3><div><label>Bedrooms</label><div>{n}</div></div>"
+        "<div><label>Floor</label><div>{n}</div></div>",
+        "<h3>Day {n}</h3><div><div>9:00</div><button>Free</button></div>"
+        "<div><div>10:00</div><button>Booked</button></div>",
+    ],
+    ids=["labels", "slots"],
+)
+def test_labels_and_buttons_that_are_values_stay_in_each_item(item):
+    items = "".join(f'<div class="unit">{item.format(n=n)}</div>' for n in range(4))
+    assert_exactly(items, site(f"<h1>To let</h1>{SHARE}{prose(3)}<div>{items}</div>"))
+
+
+def test_same_section_stays_under_each_heading():
+    same = f'<div class="group overflow-hidden"><h3>Entry</h3>{prose(1, 70)}</div>'
+    courses = "".join(f"<h2>Course {n}</h2>{same}<div>Fee £{n}</div>" for n in range(3))
+    assert_exactly(courses, site(f"<h1>Courses</h1>{SHARE}{prose(3)}{courses}"))
+
+
+def test_slide_that_a_carousel_shows_twice_stays_once():
+    slides = "".join(f'<div class="slide"><h3>Quay {n}</h3>{prose(1, 70 + n)}</div>' for n in (0, 1, 2, 0))
+    assert select(site(f"<h1>Moorings</h1>{SHARE}<div>{slides}</div>")).text.count("1070") == 1
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        '<a class="room" href="/r/{n}"><h3>Double room {n}</h3><span>€{n}5 a night</span></a>',
+        '<div class="card"><h3><a href="/d/{n}">Pilot {n}</a></h3><p>Tugs</p><p>Berth {n}</p></div>',
+    ],
+    ids=["linked cards", "directory"],
+)
+def test_cards_after_an_introduction_stay(item):
+    items = "".join(item.format(n=n) for n in range(1, 5))
+    assert_exactly(items, site(f"<h1>The harbour</h1>{SHARE}{prose(8)}<div>{items}</div>"))

@@ -13,6 +13,7 @@ from webporter.convert.html.elements import children, text_length
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "dl", "menu"})
 UNITS = LISTS | {"table", "figure", "pre", "blockquote"}  # One block each, whatever wraps their parts.
+COLONS = (":", "：")
 LABEL = 40  # Text up to this size is a label, not prose.
 PARAGRAPH = 80  # The size of the shortest one.
 _BLOCK_TAGS = UNITS.union(
@@ -25,7 +26,6 @@ _ANY_BLOCK = ",".join(sorted(_BLOCK_TAGS))
 _ADDED_NOTES = "[data-accepted], [data-embed], [data-diagram]"  # From `normalise`.
 ACCEPTED = "accepted-answer"
 _LINK_BOX_NAME = re.compile("nav|menu|footer|sidebar|related|recomm|popular|trending|share|social|tags")
-_CONTROLS = ("button", "label")
 _DIGIT = re.compile(r"\d")
 _MOST_LINKED = 400
 _MOST_OPTIONS = 1000  # Characters. A longer drop-down is a menu: of forums, of countries.
@@ -59,11 +59,16 @@ class Block:
     text: str
     size: int  # Its weight: the length of its text, but less for a long menu.
     linked: int  # How much of `size` is the text of links.
-    href: str  # Of the link that it lies in, or the middle one of those that it holds.
+    href: str  # Of the link that it lies in, or the longest of those that it holds.
+    links: int = 0
+
+    @property
+    def is_button(self) -> bool:
+        return "button" in (self.tag, self.box.tag)
 
     @property
     def is_control(self) -> bool:
-        return self.tag in _CONTROLS or self.box.tag in _CONTROLS
+        return self.is_button or "label" in (self.tag, self.box.tag)
 
     @property
     def has_digit(self) -> bool:
@@ -192,15 +197,16 @@ def _add(layout: Layout, nodes: list[Node], box: Box, text: str, href: str) -> N
         return
     linked = 0
     if links := [a for node in nodes for a in node.iter_elements("a", True) if a.attr("href")]:
-        linked = min(size, text_size(" ".join(" ".join([link.text for link in links]).split())))
-        href = links[len(links) // 2].attr("href") or ""
+        labels = [link.text for link in links]
+        linked = min(size, text_size(" ".join(" ".join(labels).split())))
+        href = links[labels.index(max(labels, key=len))].attr("href") or ""
     elif size > _MOST_OPTIONS:
         options = sum([text_length(menu) for node in nodes for menu in node.select("[data-options]")])
         linked = min(size, options) if options > _MOST_OPTIONS else 0
     # However long a menu is, it must not outweigh a short text.
     if linked > max(_MOST_LINKED, size / 2) and tag != "table":
         size, linked = size * _MOST_LINKED // linked, _MOST_LINKED
-    layout.blocks.append(Block(nodes, box, tag, names, text, size, linked, href))
+    layout.blocks.append(Block(nodes, box, tag, names, text, size, linked, href, len(links)))
 
 
 def _forget_section_ids(layout: Layout) -> None:

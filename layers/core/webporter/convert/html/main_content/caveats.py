@@ -11,11 +11,12 @@ _CAVEAT = re.compile(
     r"|(?:more than|over) \w+ (?:years?|months?) old|retracted article|paid (?:post|partnership)"
     r"|(?:currently|temporarily) (?:unavailable|out of stock|sold out)"
     r"|to (?:continue reading|keep reading|read the (?:rest|full))|subscribers only"
+    r"|(?:article|story|post|headline) (?:was|has been) (?:amended|corrected)|correction:"
     # German and French
     r"|nicht mehr (?:aktuell|aktualisiert|gepflegt|gültig|lieferbar|verfügbar)|veraltet|älter als"
     r"|weiterlesen mit|um weiterzulesen|nur für abonnent|réservée? aux abonnés)"
 )
-_ABOUT_THE_READER = re.compile("browser|explorer|cookie")
+_ABOUT_THE_READER = re.compile("(?:your|this) (?:web )?browser|internet explorer|cookie")
 _LONGEST = 400
 
 

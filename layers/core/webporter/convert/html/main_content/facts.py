@@ -6,6 +6,7 @@ from itertools import compress
 
 from webporter.convert.html.main_content.blocks import (
     ACCEPTED,
+    COLONS,
     HEADINGS,
     LABEL,
     LISTS,
@@ -14,15 +15,15 @@ from webporter.convert.html.main_content.blocks import (
 )
 from webporter.convert.html.main_content.caveats import is_caveat
 from webporter.convert.html.main_content.names import FURNITURE, Kind
-from webporter.convert.html.main_content.region import Region
+from webporter.convert.html.main_content.region import LARGEST_PANEL, Region
 from webporter.convert.html.main_content.survey import Survey, Target
 
 _NEAR = 12  # Blocks.
+_LONGEST_NAME = 30  # A teaser's title is longer.
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _BY_NAME = re.compile(r"(?i:(?:written |posted )?by|von|par|por):? ?[A-ZÀ-Ý]")
 _TITLE_TAGS = HEADINGS | {"summary", "dt", "caption"}
 _ABOUT_OTHER_PAGES = Kind.FOOTER | Kind.TEASERS
-_COLONS = (":", "：")
 
 
 def restore_facts(page: Survey, region: Region, keep: list[bool]) -> None:
@@ -31,6 +32,7 @@ def restore_facts(page: Survey, region: Region, keep: list[bool]) -> None:
         _headline_and_lead,
         _byline,
         _stated_values,
+        _rest_of_panels,
         _announced_lists,
         _embeds,
         _titles,
@@ -83,7 +85,7 @@ def _byline(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
 
 
 def _names_author(line: Block, stated: str) -> bool:
-    is_name = line.size < LABEL and " " in line.text and line.text.istitle() and not line.has_digit
+    is_name = " " in line.text and line.text.istitle() and not line.has_digit
     return bool(
         (stated and stated in line.text)
         or _BY_NAME.match(line.text)
@@ -123,12 +125,28 @@ def _price_pattern(price: str) -> str:
     return rf"(?<![\d.,]){'[.,’ ]?'.join(digits)}(?![1-9])" if digits.strip("0") else ""
 
 
+def _rest_of_panels(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+    """A number does not stay without its label, nor a score without its teams."""
+    for box in page.boxes:
+        lines = range(box.start, box.end)
+        if not 1 < len(lines) <= LARGEST_PANEL or len(set(keep[box.start : box.end])) == 1:
+            continue
+        if page.headline not in lines and all(page.blocks[n].size < 1.5 * LABEL for n in lines):
+            kinds = {region.kinds[n] for n in lines if keep[n] and page.blocks[n].has_digit}
+            for n in lines:
+                is_furniture = region.kinds[n] & Kind.PROFILE or page.pitches[n] or page.blocks[n].is_button
+                if not is_furniture and any(not region.kinds[n] & FURNITURE & ~kind for kind in kinds):
+                    yield n
+
+
 def _announced_lists(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
-    """A list that ends a kept sentence, though all its items be links: "We offer:"."""
+    """A list of links that ends a kept sentence ("We offer:"), or a list of names under a kept heading."""
     for n, block in enumerate(page.blocks[1:], 1):
-        is_announced = block.tag in LISTS and region.likely[n - 1] and keep[n - 1]
-        if is_announced and page.blocks[n - 1].text.endswith(_COLONS) and not region.kinds[n] & FURNITURE:
-            yield n
+        if block.tag in LISTS and region.likely[n - 1] and keep[n - 1] and not region.kinds[n] & FURNITURE:
+            before = page.blocks[n - 1]
+            is_headed = before.tag in HEADINGS and n - 1 != page.headline
+            if before.text.endswith(COLONS) or (is_headed and block.size < _LONGEST_NAME * block.links):
+                yield n
 
 
 def _embeds(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
@@ -146,14 +164,14 @@ def _titles(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
         if keep[n + 1] and not keep[n] and not region.kinds[n] & ~region.kinds[n + 1] & FURNITURE:
             block = page.blocks[n]
             labels_tab = block.box.start == n and "tabpanel" in block.box.names
-            is_title = block.tag in _TITLE_TAGS or labels_tab or block.text.endswith(("?", "？", *_COLONS))
+            is_title = block.tag in _TITLE_TAGS or labels_tab or block.text.endswith(("?", "？", *COLONS))
             if is_title and n + 1 != page.headline and not _is_teaser(page, region, n):
                 yield n
 
 
 def _is_teaser(page: Survey, region: Region, n: int) -> bool:
     """A title that links to another page, and has none of the story in its own box."""
-    stands_alone = region.has_story and page.blocks[n].box.end == n + 1
+    stands_alone = n in region.story and page.blocks[n].box.end == n + 1
     return page.targets[n] == Target.THIS_SITE and bool(stands_alone or page.pitches[n])
 
 
@@ -161,6 +179,6 @@ def _caveats(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
     """They stand above the content, in it or just after it."""
     last = len(keep) - keep[::-1].index(True)
     for n, block in enumerate(page.blocks[: last + 3]):
-        is_own = not keep[n] and not region.kinds[n] & (_ABOUT_OTHER_PAGES | Kind.COMMENTS)
+        is_own = not keep[n] and not region.kinds[n] & (Kind.TEASERS | Kind.COMMENTS)
         if is_own and block.linked < 0.6 * block.size and is_caveat(block.text):
             yield n

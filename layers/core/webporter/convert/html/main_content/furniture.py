@@ -60,7 +60,7 @@ def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
     if zone is Zone.DOCUMENT:  # Here a "comment" or "share" may be the subject of a section.
         is_confirmed = kinds & Kind.NAVIGATION or block.linked or page.pitches[n] or region.chances[n] < 0.1
         return reason if kinds & SURE_FURNITURE and is_confirmed and not region.likely[n] else None
-    if region.has_story:
+    if n in region.story:
         is_suspect = bool(reason) or zone is Zone.OUTSIDE
         needed = {Zone.TEXT: bar.in_story, Zone.EDGE: bar.at_edge_of_story}.get(zone, bar.away_from_story)
     else:
@@ -68,7 +68,7 @@ def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
         needed = bar.outside if zone is Zone.OUTSIDE else bar.inside
     if region.likely[n] and not is_suspect:
         return None
-    if region.has_story and block.is_control and not reason:
+    if n in region.story and block.is_control and not reason:
         return "a control"
     if region.chances[n] >= needed or _is_detail(page, region, n):
         return None
@@ -87,8 +87,9 @@ def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
             if page.targets[n] == Target.THIS_SITE and block.size >= _SHORTEST_TEASER:
                 return _LINKS, _LINK_LIST
         elif page.targets[n] != Target.ELSEWHERE:
-            has_number = block.size < 2 * PARAGRAPH and block.has_digit
-            return _LINKS, _LINK_LIST if block.tag in UNITS else _LINK_WITH_NUMBER if has_number else _LINK
+            if block.tag in UNITS or block.links > 2:
+                return _LINKS, _LINK_LIST
+            return _LINKS, _LINK_WITH_NUMBER if block.size < 2 * PARAGRAPH and block.has_digit else _LINK
     is_unit = block.tag in UNITS or kinds & _PART_OF_TEXT
     # A caption or a full paragraph may have Facebook or e-mail as its subject.
     if block.size > 3 * PARAGRAPH and block.linked < block.size / 10:
@@ -111,7 +112,7 @@ def _is_own_data(page: Survey, region: Region, n: int, kinds: int) -> bool:
     block, zone = page.blocks[n], region.zones[n]
     is_unlinked = block.linked < block.size / 2
     if zone is Zone.OUTSIDE:  # A product's sizes or a service's plans may stand anywhere.
-        return is_unlinked and not region.has_story and not kinds & FURNITURE & ~Kind.CONTROLS
+        return is_unlinked and n not in region.story and not kinds & FURNITURE & ~Kind.CONTROLS
     if kinds & (SURE_FURNITURE if zone is Zone.EDGE else Kind.NAVIGATION):
         return False
     return is_unlinked or not kinds & FURNITURE
@@ -129,7 +130,7 @@ def _is_detail(page: Survey, region: Region, n: int) -> bool:
         return False
     if block.size >= PARAGRAPH and block.tag not in UNITS:  # The model judges prose well.
         return False
-    is_among_panels = zone is not Zone.OUTSIDE and not region.has_story
+    is_among_panels = zone is not Zone.OUTSIDE and n not in region.story
     if not _is_plain(page, region, n):
         # A maker's or poster's name is mostly a link.
         is_name = block.size < LABEL and block.tag not in UNITS and not block.is_control

@@ -42,7 +42,7 @@ _WORDS = {
     "next prev previous teaser readmore mostread yarpp verwandt empfehlung",
     Kind.SHARING: "share shares sharing sharedaddy shariff sharebar social follow addthis addtoany teilen",
     Kind.PROMOTION: "promo promot advert ad ads adv sponsor newsletter subscri signup cta donate cookie "
-    "consent gdpr onetrust affiliate werbung anzeige abo",
+    "consent gdpr onetrust werbung anzeige abo",
     Kind.SIDEBAR: "<aside aside sidebar complementary rail seitenleiste",
     Kind.CONTROLS: "toolbar search suche modal popup dialog tooltip login drawer filter facet sort",
     Kind.BYLINE: "author autor byline bio meta metadata postmeta timestamp tags",

@@ -14,6 +14,7 @@ from webporter.convert.html.main_content.survey import Survey
 
 _AFTER_THE_TEXT = Kind.COMMENTS | Kind.TEASERS | Kind.FOOTER
 _SHORTEST_STORY = 300
+_LONGEST_INTRODUCTION = 3000
 _SURE = 0.8
 _MOST_HEADER_BLOCKS = 30
 LARGEST_PANEL = 30  # Blocks.
@@ -28,14 +29,14 @@ class Zone(Enum):
 
 
 class Region(NamedTuple):
-    """But for `rows`, each list has an entry for each block."""
+    """The first four have an entry for each block."""
 
     zones: list[Zone]
     chances: list[float]
     likely: list[bool]  # What the model takes for content.
     kinds: list[int]  # Less those of boxes around most of the content, which mislead: "with-toc".
     rows: list[Row]  # Those that stay.
-    has_story: bool  # One text is most of the content, as against posts, cards or a product's details.
+    story: range  # Where one text is the content, as against posts, cards or a product's details.
 
 
 def find_region(page: Survey, chances: list[float]) -> Region:
@@ -49,27 +50,29 @@ def find_region(page: Survey, chances: list[float]) -> Region:
         kinds, story = [kind & ~Kind.COMMENTS for kind in kinds], None
     content = _content(page, shares, sizes[-1])
     span = _span(page, content, likely)
-    if not story:  # Here "meta" is a product's maker or a post's author, and a modal may hold its sizes.
+    has_story = story is not None and _is_whole_subject(page, runs[story])
+    if not has_story:  # Here "meta" is a product's maker or a post's author, and a modal may hold its sizes.
         harmless = Kind.BYLINE | Kind.CONTROLS * page.statements.is_product
         kinds = [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
-    rows = list(content_rows(page, chances, kinds, has_story=bool(story)))
+    rows = list(content_rows(page, chances, kinds, has_story=has_story))
     zones = [Zone.OUTSIDE] * len(likely)
     # Each takes blocks from those before it.
     for zone, numbers in (
-        (Zone.EDGE, () if story else span),
+        (Zone.EDGE, () if has_story else span),
         (Zone.EDGE, _edges(page, kinds, runs, story)),
         *[(Zone.TEXT, range(run[0], run[-1] + 1)) for run in runs.values()],
-        *[(Zone.TEXT, row.numbers) for row in rows],
-        *[(Zone.ITEM, own_parts(page, kinds, row, has_story=bool(story))) for row in rows],
-        (Zone.ITEM, _rest_of_posts(page, kinds, likely) if replies or page.statements.is_thread else ()),
         (Zone.TEXT, _short_page(page, kinds)),
+        *[(Zone.TEXT, row.numbers) for row in rows],
+        *[(Zone.ITEM, own_parts(page, kinds, row, has_story=has_story)) for row in rows],
+        (Zone.ITEM, _rest_of_posts(page, kinds, likely) if replies or page.statements.is_thread else ()),
         (Zone.DOCUMENT, replies),
         (Zone.DOCUMENT, plain_page(page, kinds, shares)),
         (Zone.DOCUMENT, manual(page, kinds, likely, content, span)),
     ):
         for n in numbers:
             zones[n] = zone
-    return Region(zones, chances, likely, kinds, rows, bool(story))
+    text = range(runs[story][0], runs[story][-1] + 1) if story else range(0)
+    return Region(zones, chances, likely, kinds, rows, range(len(zones)) if has_story else text)
 
 
 def _likely(page: Survey, chances: list[float]) -> list[bool]:
@@ -112,7 +115,9 @@ def _rest_of_posts(page: Survey, kinds: list[int], likely: list[bool]) -> Iterat
     bodies = {page.templates[n] for n in compress(count(), likely) if page.blocks[n].size >= PARAGRAPH}
     for n in range(page.headline or 0, len(kinds)):
         is_body = page.templates[n] in bodies and not (page.pitches[n] or page.blocks[n].linked)
-        is_author = page.kinds[n] & Kind.COMMENTS and page.kinds[n] & Kind.BYLINE
+        is_author = page.kinds[n] & Kind.COMMENTS and (
+            page.kinds[n] & Kind.BYLINE or page.blocks[n].has_digit
+        )
         if (is_body or is_author) and not kinds[n] & FURNITURE & ~Kind.BYLINE:
             yield n
 
@@ -169,6 +174,12 @@ def _story(page: Survey, chances: list[float], runs: dict[Box, list[int]], likel
         if size >= max(likely_size / 2, _SHORTEST_STORY) and mass >= _SURE * size:
             return box
     return None
+
+
+def _is_whole_subject(page: Survey, paragraphs: list[int]) -> bool:
+    """An article, a dated text or a long one. Another may only introduce a table, cards or a product."""
+    is_marked = page.statements.dates or page.kinds[paragraphs[0]] & Kind.ARTICLE
+    return bool(is_marked) or sum([page.blocks[n].size for n in paragraphs]) > _LONGEST_INTRODUCTION
 
 
 def _edges(page: Survey, kinds: list[int], runs: dict[Box, list[int]], story: Box | None) -> list[int]:

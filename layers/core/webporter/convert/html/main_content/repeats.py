@@ -5,14 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, compress, count
 
-from webporter.convert.html.main_content.blocks import HEADINGS, LABEL, PARAGRAPH, Block, Box
+from webporter.convert.html.main_content.blocks import COLONS, HEADINGS, LABEL, PARAGRAPH, Box
 from webporter.convert.html.main_content.names import Kind
 from webporter.convert.html.main_content.region import Region, Zone
+from webporter.convert.html.main_content.rows import Row
 from webporter.convert.html.main_content.survey import Survey
 
 REPEATS = "repeats text that stays"
 _QUOTATION_MARKS = '"“”„«». '
-_SCREEN_WIDTH = re.compile(r"mobile|desktop|tablet|phone|hidden|hide|-none\b", re.IGNORECASE)
+_SCREEN = re.compile(r"mobile|desktop|tablet|\b(?:sm|md|lg|xl)[:-](?:hidden|none|block|flex|grid)\b")
 _MOST_COMPARED = 100_000  # Characters.
 _LONGEST_PULL_QUOTE = 250
 
@@ -30,6 +31,7 @@ def _second_panels(page: Survey, region: Region, keep: list[bool]) -> Iterator[i
     Two plans may list the same features, so it is not enough that the text is the same.
     """
     unique = [0, *accumulate([copies == 1 for copies in page.copies])]
+    row_of = {item: row for row in region.rows for item in row.items}
     firsts: dict[tuple[str, ...], Box] = {}
     for box in page.boxes:
         span = slice(box.start, box.end)
@@ -40,49 +42,59 @@ def _second_panels(page: Survey, region: Region, keep: list[bool]) -> Iterator[i
         if first.end > box.start or sum(map(len, texts)) < PARAGRAPH:
             continue
         is_titled = any(block.tag in HEADINGS for block in page.blocks[span])
-        is_for_a_width = _SCREEN_WIDTH.search(f"{first.names} {box.names}") and first.names != box.names
-        if (is_for_a_width and (is_titled or first.end == box.start)) or (
-            is_titled and first.parent is box.parent
-        ):
+        screens = [set(_SCREEN.findall(each.names.lower())) for each in (first, box)]
+        is_for_a_screen = screens[0] != screens[1] and (is_titled or first.end == box.start)
+        row = row_of.get(range(box.start, box.end))
+        is_slide = (
+            is_titled and row and row is row_of.get(range(first.start, first.end)) and _is_unbroken(row)
+        )
+        if is_for_a_screen or is_slide:
             yield from compress(range(box.start, box.end), keep[first.start : first.end])
 
 
+def _is_unbroken(row: Row) -> bool:
+    """Nothing stands between its items, such as a heading that says whose each is."""
+    return row.numbers[-1] - row.numbers[0] + 1 == len(row.numbers)
+
+
 def _controls_of_items(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
-    """Such as "Add to cart" and "Reply". Other words that items share may be "Out of stock"."""
-    is_thread = page.statements.is_thread
+    """One that each item has once, such as "Add to cart" or "Reply". Others may be "Free" and "Booked"."""
     for row in region.rows:
-        controls = defaultdict(list)
-        for n in row.numbers:
-            block, kinds = page.blocks[n], region.kinds[n]
-            acts_on_post = is_thread and block.linked and not page.kinds[n] & Kind.BYLINE
-            if keep[n] and block.size < LABEL and (block.is_control or acts_on_post or kinds & Kind.SHARING):
-                controls[block.text].append(n)
-        for first, *others in controls.values():
-            if len(others) + 1 >= len(row.items) and not _shows_a_state(page.blocks[first]):
-                yield from others
+        places = defaultdict(list)
+        for item in row.items:
+            for n in item:
+                block, kinds = page.blocks[n], page.kinds[n]
+                acts_on_post = page.statements.is_thread and block.linked and not kinds & Kind.BYLINE
+                if block.size < LABEL and (block.is_button or acts_on_post or region.kinds[n] & Kind.SHARING):
+                    places[block.text].append((item, n))
+        for found in places.values():
+            (_, first), *others = found
+            is_in_each = [item for item, _ in found] == row.items
+            if is_in_each and keep[first] and not _may_be_a_value(page, row, first):
+                yield from (n for _, n in others)
 
 
-def _shows_a_state(control: Block) -> bool:
-    return control.has_digit or any(
-        button.attr("disabled") is not None
-        for node in control.nodes
-        for button in node.iter_elements("button", True)
-    )
+def _may_be_a_value(page: Survey, row: Row, n: int) -> bool:
+    """It shows a number or is disabled, or another button of its kind in the item says something else."""
+    block = page.blocks[n]
+    buttons = (button for node in block.nodes for button in node.iter_elements("button", True))
+    has_peer = block.is_button and [page.templates[m] for m in row.items[0]].count(page.templates[n]) > 1
+    return block.has_digit or has_peer or any(button.attr("disabled") is not None for button in buttons)
 
 
 def _echoes_of_story(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
     """Pull quotes, and second copies of the headline, the lead or a caption."""
     text = "\n".join(["", *[block.text for block in compress(page.blocks, keep)], ""])
-    if not region.has_story or len(text) > _MOST_COMPARED:
+    if not region.story or len(text) > _MOST_COMPARED:
         return
+    opening = region.zones.index(Zone.TEXT) if Zone.TEXT in region.zones else 0
     for n in reversed(list(compress(count(), keep))):
-        block, zone = page.blocks[n], region.zones[n]
-        is_echo = (
-            zone in (Zone.EDGE, Zone.OUTSIDE)
-            or (zone is Zone.TEXT and block.tag == "blockquote" and block.size < _LONGEST_PULL_QUOTE)
-            or region.kinds[n] & Kind.CAPTION
-        )
-        if is_echo and block.size > LABEL and n != page.headline:
+        block = page.blocks[n]
+        is_announced = page.blocks[n - 1].text.endswith(COLONS)
+        is_pull_quote = block.tag == "blockquote" and block.size < _LONGEST_PULL_QUOTE and not is_announced
+        # A short caption may be true of several pictures.
+        is_caption = region.kinds[n] & Kind.CAPTION and block.size > PARAGRAPH
+        if (n < opening or is_pull_quote or is_caption) and block.size > LABEL and n != page.headline:
             words = block.text.strip(_QUOTATION_MARKS)
             if words and text.count(words) > 1:
                 text = text.replace(f"\n{block.text}\n", "\n", 1)

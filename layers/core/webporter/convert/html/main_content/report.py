@@ -9,6 +9,7 @@ from webporter.convert.html.main_content.furniture import COMMENTS
 from webporter.convert.html.main_content.repeats import REPEATS
 
 _DOUBT = 0.05  # A paragraph with less chance than this of being content is not worth a word.
+_OTHER = "text outside the main content"
 _LEAST_MENTIONED = 300  # Characters.
 
 
@@ -17,22 +18,20 @@ class LeftOut(NamedTuple):
     chance: float | None  # Of being content, if the page was scored.
     place: str
     text: str
-    is_prose: bool = False
+    may_matter: bool = False
 
 
 def left_out_block(block: Block, reason: str, chance: float, pitches: int) -> LeftOut:
-    is_prose = block.size - block.linked >= max(PARAGRAPH, block.size / 2) and not pitches
-    return LeftOut(reason, chance, place(block), block.text, is_prose and reason != REPEATS)
+    is_text = block.linked < block.size / 2 and not pitches and reason != REPEATS
+    is_doubtful = reason == COMMENTS or chance >= (_DOUBT if block.size >= PARAGRAPH else 2 * _DOUBT)
+    return LeftOut(reason, chance, place(block), block.text, is_text and is_doubtful)
 
 
 def in_brief(left_out: Iterable[LeftOut]) -> str | None:
     """Nothing for menus and adverts. It has none of the page's words, since a notice is in our voice."""
-    sizes = {"comments": 0, "text outside the main content": 0}
+    sizes = {"comments": 0, _OTHER: 0}
     for part in left_out:
-        if part.is_prose and part.reason == COMMENTS:
-            sizes["comments"] += len(part.text)
-        elif part.is_prose and (part.chance or 0) >= _DOUBT:
-            sizes["text outside the main content"] += len(part.text)
+        sizes["comments" if part.reason == COMMENTS else _OTHER] += len(part.text) * part.may_matter
     if not (named := [name for name, size in sizes.items() if size >= _LEAST_MENTIONED]):
         return None
     size = round(sum(map(sizes.__getitem__, named)), -2)

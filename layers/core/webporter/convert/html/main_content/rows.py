@@ -6,7 +6,7 @@ from functools import reduce
 from operator import and_
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.names import FURNITURE
+from webporter.convert.html.main_content.names import FURNITURE, Kind
 from webporter.convert.html.main_content.survey import Survey
 
 _FEWEST_ITEMS = 3
@@ -39,7 +39,7 @@ def content_rows(page: Survey, chances: list[float], kinds: list[int], *, has_st
 def own_parts(page: Survey, kinds: list[int], row: Row, *, has_story: bool) -> Iterator[int]:
     """The sections of a story make a row too, and a teaser may stand in one of them."""
     for n in row.numbers:
-        is_teaser = kinds[n] & FURNITURE and (page.blocks[n].linked or page.pitches[n])
+        is_teaser = kinds[n] & FURNITURE & ~Kind.SIDEBAR and (page.blocks[n].linked or page.pitches[n])
         if page.templates[n] in row.fields or not (has_story or is_teaser):
             yield n
 

@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import accumulate
+
+from turbohtml import Element, Node
 
 from webporter.convert.html.main_content.blocks import UNITS, Block, Box, Layout
 from webporter.convert.html.main_content.headline import find_headline
@@ -14,6 +17,8 @@ from webporter.convert.html.main_content.statements import Statements, host_of
 
 _WRAPPER_SHARE = 0.9  # The names of a box with more of the page than this describe the page: "has-sidebar".
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|pptx?|csv|zip|gz|epub)(?:$|[?#])", re.IGNORECASE)
+_LEADS_ELSEWHERE = Kind.NAVIGATION | Kind.SHARING | Kind.TEASERS
+_CLICKABLE = "a, button, [role=button], [onclick], [data-options]"
 _PLACES = Kind.MAIN | Kind.ARTICLE
 _PRICE = re.compile(r"[$€£¥₹₩₽](?: ?\d|(?<=[\d-].)|(?<=[\d-] .))|EUR|USD|CHF|GBP")
 
@@ -58,14 +63,14 @@ def survey_page(layout: Layout, statements: Statements) -> Survey:
     for box in layout.boxes:
         kinds[box], templates[box] = kinds[box.parent], templates[box.parent]
         if box.tag != "div" or not box.names.isspace():
-            name = read_name(box.tag, box.names)
+            name = _confirmed(read_name(box.tag, box.names), [box.element])
             if sizes[box.end] - sizes[box.start] <= most:
                 box_names[box] = name
                 kinds[box] |= name.kinds
                 templates[box] = hash((templates[box], name.template))
             else:
                 kinds[box] |= name.kinds & _PLACES
-    names = [read_name(block.tag, block.names) for block in blocks]
+    names = [_confirmed(read_name(block.tag, block.names), block.nodes) for block in blocks]
     texts = [block.text for block in blocks]
     copies, said = Counter(texts), f"{statements.description} {statements.prose}"
     return Survey(
@@ -91,11 +96,21 @@ def survey_page(layout: Layout, statements: Statements) -> Survey:
     )
 
 
+def _confirmed(name: Name, nodes: Sequence[Node]) -> Name:
+    """With nothing to click, a "menu" is a restaurant's and a "share" is a company's."""
+    if name.kinds & _LEADS_ELSEWHERE and not any(
+        isinstance(node, Element) and (node.select_one(_CLICKABLE) or node.closest(_CLICKABLE))
+        for node in nodes
+    ):
+        return name._replace(kinds=name.kinds & ~_LEADS_ELSEWHERE)
+    return name
+
+
 def _target(href: str, site: str) -> int:
     if href.startswith("#"):
         return Target.THIS_PAGE
     if _FILE.search(href):
         return Target.ELSEWHERE
     if host := host_of(href):
-        return Target.THIS_SITE if site and host.endswith(site) else Target.ELSEWHERE
+        return Target.THIS_SITE if site and f".{host}".endswith(f".{site}") else Target.ELSEWHERE
     return Target.ELSEWHERE if href.startswith(("mailto:", "tel:")) else Target.THIS_SITE
