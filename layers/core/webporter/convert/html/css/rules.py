@@ -22,7 +22,9 @@ _NEEDLESS_ESCAPE = re.compile(r"\\(?<!\\\\)(?=[g-zG-Z]|-[a-zA-Z])")  # `d\isplay
 _DEEPEST = 5
 _BLOCK = r"[^{}]*+(?:\{" * _DEEPEST + r"[^{}]*+" + r"\}?[^{}]*+)*+" * _DEEPEST
 _AT_RULE = re.compile(rf"@(?<!\\@)([a-zA-Z-]++)([^{{}};@]*+)\{{({_BLOCK})\}}?")
-_NESTING = re.compile(rf"(\{{(?=[^}}]*\{{){_BLOCK})")
+_NESTING = re.compile(rf"\{{(?=[^}}]*\{{)({_BLOCK})\}}?")
+_INNER_RULE = re.compile(rf"(?<![^{{}};])([^{{}};]*+)\{{({_BLOCK})\}}?")
+_MOST_GROWTH = 10  # How many times longer a nested rule may get for its parent's selector.
 _EVERY_SCREEN = re.compile(
     r"(?:only |screen|all|and|\s|\( ?min-(?:width|height): ?(?:[12]?\d?\d(?:px)?|\dr?em) ?\)"
     r"|\( ?max-width: ?(?:[3-9]\d{3}|\d{5,})px ?\))*+"
@@ -51,10 +53,7 @@ class Rules:
             for noise in (_COMMENT, _BRACE_AS_TEXT, _NEEDLESS_ESCAPE):
                 css = noise.sub("", css)
             for when, text in _ungrouped(css, _when_applies(media)):
-                # A rule inside a rule holds only within its parent, which is not worked out.
-                pieces = _NESTING.split(text) if text and when == "always" else [text]
-                parts[when] += pieces[::2]
-                parts["sometimes"] += pieces[1::2]
+                parts[when].append(_unnested(text) if when != "never" else "")
         self._text = "}".join([*parts["always"], *parts["sometimes"], ""])
         self._certain = sum(map(len, parts["always"])) + len(parts["always"])  # Where those end.
         # Of the same length. One wide character would make `str.lower` five times slower.
@@ -82,6 +81,28 @@ def _ungrouped(css: str, when: When, depth: int = 0) -> Iterator[tuple[When, str
         yield from _ungrouped(group[3], when if inner == "always" else inner, depth + 1)
         position = group.end()
     yield when, css[position:]
+
+
+def _unnested(css: str, depth: int = 0) -> str:
+    """Each rule inside a rule is written out after it, with the full selector (CSS Nesting 1)."""
+    pieces, position = [], 0
+    for found in _NESTING.finditer(css) if depth < _DEEPEST else ():
+        before, position = css[position : found.start()], found.end()
+        parent = before.rpartition("}")[2].rpartition(";")[2].strip()
+        parent = f":is({parent})" if "," in parent else parent
+        inner = [
+            f"{_within(parent, rule[1])}{{{rule[2]}}}"
+            for rule in _INNER_RULE.finditer(found[1])
+            if len(parent) * (rule[1].count(",") + rule[1].count("&") + 1) <= _MOST_GROWTH * len(rule[0])
+        ]
+        pieces += [before, "{", _INNER_RULE.sub("", found[1]), "}", _unnested("".join(inner), depth + 1)]
+    return "".join([*pieces, css[position:]])
+
+
+def _within(parent: str, selectors: str) -> str:
+    return ",".join([each if "&" in each else f"& {each}" for each in split_list(selectors)]).replace(
+        "&", parent
+    )
 
 
 def _when_group_applies(kind: str, condition: str) -> When:
