@@ -29,6 +29,7 @@ DETAILS = {
     "share price": '<div class="share-price">FERRY 412p</div>'
     '<div class="next-steps"><p>A vote on 4 June.</p></div>',
     "amendment": "<footer><p>This article was amended on 4 May: it cost £4m, not £40m.</p></footer>",
+    "recipe": '<div class="recipe-meta"><div>Baking time 45 min</div><div>Serves 12</div></div>',
     "correction": '<div class="correction"><p>Correction: it was built in 1987, not 1978.</p></div>',
     "sources": '<h2>Sources</h2><ol><li><a href="https://port.example/a">Annual report of the port, 2024</a>'
     '<li><a href="https://yard.example/b">Survey of the hull</a></ol>',
@@ -253,6 +254,23 @@ def test_references_stay_though_each_links_back():
 def test_pull_quote_goes_unless_a_sentence_leads_to_it(before, copies):
     quoted = "The ferry crossed the river 1002 times on Monday"
     assert select(article(within=f"{before}<blockquote>{quoted}</blockquote>")).text.count(quoted) == copies
+
+
+def test_note_in_an_articles_own_footer_stays():
+    note = "Korrektur: In einer früheren Version war von 12 Millionen die Rede."
+    assert_exactly(note, article(after=f"<footer><p>{note}</p></footer>"))
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"after": '<div class="post-footer">Posted by Harbour Desk on 17 May 2024</div>'},
+        {"below_headline": '<div class="footer"><time>17 May 2024</time></div>'},
+    ],
+    ids=["after", "before"],
+)
+def test_date_that_no_metadata_gives_stays_wherever_the_byline_is(parts):
+    assert_exactly("17 May 2024", article(**parts))
 
 
 def test_links_to_files_are_no_teasers():

@@ -164,3 +164,29 @@ def test_slide_that_a_carousel_shows_twice_stays_once():
 def test_cards_after_an_introduction_stay(item):
     items = "".join(item.format(n=n) for n in range(1, 5))
     assert_exactly(items, site(f"<h1>The harbour</h1>{SHARE}{prose(8)}<div>{items}</div>"))
+
+
+def excerpts(heading):
+    items = "".join(
+        f'<div class="item"><h4><a href="/s/{n}">JUNK Toll rises {n}</a></h4>{prose(1, 60 + n)}</div>'
+        for n in range(3)
+    )
+    return f"<h3>{heading}</h3>{items}"
+
+
+@pytest.mark.parametrize(
+    "heading", ["Related posts", "YOU MAY ALSO LIKE", "Das könnte Sie auch interessieren"]
+)
+def test_cards_after_a_text_go_where_their_heading_calls_them_teasers(heading):
+    text = select(site(f"<div><h1>{TITLE}</h1>{prose(9)}{excerpts(heading)}</div>")).text
+    assert ("1008" in text, "JUNK" in text, heading in text) == (True, False, False)
+
+
+def test_cards_that_are_most_of_the_page_stay_whatever_their_heading():
+    assert "1062" in select(site(f"<h1>{TITLE}</h1>{SHARE}{excerpts('Recommended posts')}")).text
+
+
+def test_share_bar_in_each_entry_of_a_live_blog_goes():
+    entries = [f'<div class="update"><div>21:0{n}</div>{prose(2, 2 * n)}</div>' for n in range(6)]
+    shared = "".join(entry.removesuffix("</div>") + f"{SHARE}</div>" for entry in entries)
+    assert_exactly("".join(entries), site(f"<h1>{TITLE}</h1><div>{shared}</div>"))

@@ -14,6 +14,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 LISTS = frozenset({"ul", "ol", "dl", "menu"})
 UNITS = LISTS | {"table", "figure", "pre", "blockquote"}  # One block each, whatever wraps their parts.
 COLONS = (":", "：")
+YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 LABEL = 40  # Text up to this size is a label, not prose.
 PARAGRAPH = 80  # The size of the shortest one.
 _BLOCK_TAGS = UNITS.union(

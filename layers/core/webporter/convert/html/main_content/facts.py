@@ -11,6 +11,7 @@ from webporter.convert.html.main_content.blocks import (
     LABEL,
     LISTS,
     PARAGRAPH,
+    YEAR,
     Block,
 )
 from webporter.convert.html.main_content.caveats import is_caveat
@@ -20,8 +21,9 @@ from webporter.convert.html.main_content.survey import Survey, Target
 
 _NEAR = 12  # Blocks.
 _LONGEST_NAME = 30  # A teaser's title is longer.
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_BY_NAME = re.compile(r"(?i:(?:written |posted )?by|von|par|por):? ?[A-ZÀ-Ý]")
+_BY_NAME = re.compile(r"(?i:(?:written |posted )?by|(?:eingestellt |geschrieben )?von|par|por):? ?[A-ZÀ-Ý]")
+_MAY_HOLD_BYLINE = Kind.BYLINE | Kind.FOOTER
+_COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 _TITLE_TAGS = HEADINGS | {"summary", "dt", "caption"}
 _ABOUT_OTHER_PAGES = Kind.FOOTER | Kind.TEASERS
 
@@ -31,6 +33,7 @@ def restore_facts(page: Survey, region: Region, keep: list[bool]) -> None:
     for step in (
         _headline_and_lead,
         _byline,
+        _notes_under_article,
         _stated_values,
         _rest_of_panels,
         _announced_lists,
@@ -46,6 +49,11 @@ def _near_headline(page: Survey, above: int = 0, below: int = _NEAR) -> range:
     if page.headline is None:
         return range(0)
     return range(max(0, page.headline - above), min(page.headline + below, len(page.blocks)))
+
+
+def _after_content(keep: list[bool]) -> range:
+    end = len(keep) - keep[::-1].index(True)
+    return range(end, min(end + 3, len(keep)))
 
 
 def _headline_and_lead(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
@@ -72,16 +80,17 @@ def _headline_and_lead(page: Survey, region: Region, keep: list[bool]) -> Iterat
 
 def _byline(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
     """Who wrote the page and, where the reply gives no date, when."""
+    if not (near := _near_headline(page, below=_NEAR // 2)):
+        return
     lines = {
-        n: page.blocks[n]
-        for n in _near_headline(page, above=3, below=_NEAR // 2)
-        if page.blocks[n].size < 2 * PARAGRAPH and not region.kinds[n] & FURNITURE & ~Kind.BYLINE
+        n: block
+        for n in (*near[1:], *_near_headline(page, above=3, below=0), *_after_content(keep))
+        if (block := page.blocks[n]).size < 2 * PARAGRAPH
+        and not (region.kinds[n] & FURNITURE & ~_MAY_HOLD_BYLINE or _COPYRIGHT.search(block.text))
     }
     yield from [n for n, line in lines.items() if _names_author(line, page.statements.author)][:1]
     if not page.statements.dates:
-        yield from [n for n, line in lines.items() if n > (page.headline or 0) and _YEAR.search(line.text)][
-            :1
-        ]
+        yield from [n for n, line in lines.items() if YEAR.search(line.text)][:1]
 
 
 def _names_author(line: Block, stated: str) -> bool:
@@ -91,6 +100,15 @@ def _names_author(line: Block, stated: str) -> bool:
         or _BY_NAME.match(line.text)
         or (is_name and "author" in f"{line.names} {line.box.names}".lower())
     )
+
+
+def _notes_under_article(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+    """An <article>'s own footer holds its corrections."""
+    for n in _after_content(keep):
+        block = page.blocks[n]
+        is_in_own_footer = page.kinds[n] & Kind.ARTICLE and region.kinds[n] & FURNITURE == Kind.FOOTER
+        if is_in_own_footer and block.size - block.linked > LABEL and not (block.linked or page.pitches[n]):
+            yield n
 
 
 def _stated_values(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
@@ -177,8 +195,7 @@ def _is_teaser(page: Survey, region: Region, n: int) -> bool:
 
 def _caveats(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
     """They stand above the content, in it or just after it."""
-    last = len(keep) - keep[::-1].index(True)
-    for n, block in enumerate(page.blocks[: last + 3]):
+    for n, block in enumerate(page.blocks[: _after_content(keep).stop]):
         is_own = not keep[n] and not region.kinds[n] & (Kind.TEASERS | Kind.COMMENTS)
         if is_own and block.linked < 0.6 * block.size and is_caveat(block.text):
             yield n

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from webporter.convert.html.main_content.blocks import HEADINGS, LABEL, PARAGRAPH, UNITS
+from webporter.convert.html.main_content.blocks import HEADINGS, LABEL, PARAGRAPH, UNITS, YEAR
 from webporter.convert.html.main_content.names import FURNITURE, SURE_FURNITURE, Kind
 from webporter.convert.html.main_content.region import LARGEST_PANEL, Region, Zone
 from webporter.convert.html.main_content.survey import Survey, Target
@@ -51,6 +51,8 @@ def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
     block, zone, kinds = page.blocks[n], region.zones[n], region.kinds[n]
     if kinds & Kind.PROFILE and _is_profile(page, region, n):
         return "a poster's signature or statistics"
+    if zone is Zone.TEASERS:
+        return "teasers, by their heading"
     in_article = zone is Zone.TEXT or (zone is Zone.EDGE and page.kinds[n] & Kind.ARTICLE)
     if kinds & Kind.NOTE or (in_article and not block.linked):
         kinds &= ~Kind.SIDEBAR  # This aside is a box of facts.
@@ -149,4 +151,6 @@ def _is_detail(page: Survey, region: Region, n: int) -> bool:
 def _is_plain(page: Survey, region: Region, n: int) -> bool:
     block = page.blocks[n]
     named = region.kinds[n] & FURNITURE & ~Kind.SIDEBAR
+    if named == Kind.BYLINE and block.has_digit and not YEAR.search(block.text):
+        named = 0  # A recipe's "meta" is its time and servings.
     return not (block.linked or page.pitches[n] or named or block.is_control)

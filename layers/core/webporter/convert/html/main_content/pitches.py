@@ -3,6 +3,12 @@
 import re
 
 _LONGEST_PITCH = 450
+_TEASER_HEADING = re.compile(
+    r"(?:related|similar|recommended|sponsored)(?: (?:articles|posts|stories|news|products|items))?\W*$"
+    r"|(?:you|customers) (?:\w+ ){0,4}also|you (?:may|might) like|most (?:read|viewed)|read next"
+    r"|das könnte (?:sie|dich|dir|ihnen|euch)|(?:ähnliche|verwandte|weitere) (?:beiträge|artikel|produkte)"
+    r"|meistgelesen|mehr zum thema|auch interessant|lesen sie auch|[àa] lire aussi"
+)
 _PITCH = re.compile(
     # The leading space lets the search skip to the start of each word.
     r" (?:newsletter|subscri|sign up|follow us|inbox|e-?mail|whatsapp|facebook|instagram|log ?in\b|click here"
@@ -17,6 +23,10 @@ _PITCH = re.compile(
     # Other languages
     r"|lire aussi|à lire|suscr|lee también|leggi anche|les også|läs också|lees ook)"
 )
+
+
+def announces_teasers(heading: str) -> bool:
+    return bool(_TEASER_HEADING.match(heading.lower()))
 
 
 def count_pitches(texts: list[str], subject: str) -> list[int]:

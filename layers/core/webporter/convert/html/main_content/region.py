@@ -9,7 +9,7 @@ from typing import NamedTuple
 from webporter.convert.html.main_content.blocks import HEADINGS, PARAGRAPH, Box
 from webporter.convert.html.main_content.documents import SHORT_PAGE, manual, plain_page
 from webporter.convert.html.main_content.names import FURNITURE, SURE_FURNITURE, Kind
-from webporter.convert.html.main_content.rows import Row, content_rows, own_parts
+from webporter.convert.html.main_content.rows import Row, announced_teasers, find_rows, own_parts, staying
 from webporter.convert.html.main_content.survey import Survey
 
 _AFTER_THE_TEXT = Kind.COMMENTS | Kind.TEASERS | Kind.FOOTER
@@ -25,6 +25,7 @@ class Zone(Enum):
     ITEM = auto()  # Part of a card or post, in a row of them that stays.
     TEXT = auto()  # Between two paragraphs of one text.
     EDGE = auto()  # Between the headline and the text, just after the text, or among cards and panels.
+    TEASERS = auto()  # A row of cards under a heading that says they lead elsewhere.
     OUTSIDE = auto()
 
 
@@ -54,19 +55,21 @@ def find_region(page: Survey, chances: list[float]) -> Region:
     if not has_story:  # Here "meta" is a product's maker or a post's author, and a modal may hold its sizes.
         harmless = Kind.BYLINE | Kind.CONTROLS * page.statements.is_product
         kinds = [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
-    rows = list(content_rows(page, chances, kinds, has_story=has_story))
+    every_row = list(find_rows(page))
+    rows = list(staying(page, every_row, chances, kinds, has_story=has_story))
     zones = [Zone.OUTSIDE] * len(likely)
     # Each takes blocks from those before it.
     for zone, numbers in (
         (Zone.EDGE, () if has_story else span),
         (Zone.EDGE, _edges(page, kinds, runs, story)),
-        *[(Zone.TEXT, range(run[0], run[-1] + 1)) for run in runs.values()],
+        *[(Zone.TEXT, _text(page, chances, run)) for run in runs.values()],
         (Zone.TEXT, _short_page(page, kinds)),
         *[(Zone.TEXT, row.numbers) for row in rows],
         *[(Zone.ITEM, own_parts(page, kinds, row, has_story=has_story)) for row in rows],
         (Zone.ITEM, _rest_of_posts(page, kinds, likely) if replies or page.statements.is_thread else ()),
         (Zone.DOCUMENT, replies),
         (Zone.DOCUMENT, plain_page(page, kinds, shares)),
+        *[(Zone.TEASERS, announced_teasers(page, row, sizes)) for row in every_row],
         (Zone.DOCUMENT, manual(page, kinds, likely, content, span)),
     ):
         for n in numbers:
@@ -161,6 +164,18 @@ def _paragraph_runs(page: Survey, likely: list[bool]) -> dict[Box, list[int]]:
                 box = box.parent
             runs[box].append(n)
     return runs
+
+
+def _text(page: Survey, chances: list[float], paragraphs: list[int]) -> range:
+    """Scores fall towards the end of a page, but a text goes on for as long as its paragraphs do."""
+    last = paragraphs[-1]
+
+    def goes_on(n: int) -> bool:
+        is_plain = not (page.pitches[n] or page.blocks[n].linked)
+        return is_plain and page.templates[n] == page.templates[last] and chances[n] > 0.1
+
+    rest = takewhile(goes_on, range(last + 1, page.blocks[last].box.end))
+    return range(paragraphs[0], max(rest, default=last) + 1)
 
 
 def _story(page: Survey, chances: list[float], runs: dict[Box, list[int]], likely_size: int) -> Box | None:

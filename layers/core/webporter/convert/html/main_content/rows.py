@@ -7,6 +7,7 @@ from operator import and_
 from typing import NamedTuple
 
 from webporter.convert.html.main_content.names import FURNITURE, Kind
+from webporter.convert.html.main_content.pitches import announces_teasers
 from webporter.convert.html.main_content.survey import Survey
 
 _FEWEST_ITEMS = 3
@@ -21,13 +22,22 @@ class Row(NamedTuple):
     fields: set[int]  # The templates that most items have: a title, a price, an author.
 
 
-def content_rows(page: Survey, chances: list[float], kinds: list[int], *, has_story: bool) -> Iterator[Row]:
+def find_rows(page: Survey) -> Iterator[Row]:
+    """Outer ones first."""
     siblings: defaultdict[object, list[range]] = defaultdict(list)
     for box in page.boxes:
         siblings[box.parent, page.box_templates[box]].append(range(box.start, box.end))
+    for items in siblings.values():
+        if len(items) >= _FEWEST_ITEMS and (row := _as_row(page, items)):
+            yield row
+
+
+def staying(
+    page: Survey, rows: list[Row], chances: list[float], kinds: list[int], *, has_story: bool
+) -> Iterator[Row]:
     taken: set[int] = set()
-    for items in siblings.values():  # Outer ones first.
-        if len(items) >= _FEWEST_ITEMS and items[0].start not in taken and (row := _as_row(page, items)):
+    for row in rows:
+        if row.numbers[0] not in taken:
             size = sum([page.blocks[n].size for n in row.numbers])
             chance = sum([page.blocks[n].size * chances[n] for n in row.numbers]) / size
             named = reduce(and_, [kinds[n] for n in row.numbers]) & FURNITURE
@@ -36,11 +46,26 @@ def content_rows(page: Survey, chances: list[float], kinds: list[int], *, has_st
                 yield row
 
 
+def announced_teasers(page: Survey, row: Row, likely_above: list[int]) -> list[int]:
+    """Its heading and its blocks, if they follow most of the content under a heading like "Related posts".
+
+    Forums put "Recommended posts" over the thread itself.
+    """
+    heading = row.numbers[0] - 1
+    if heading < 0 or page.statements.is_thread or 2 * likely_above[heading] < likely_above[-1]:
+        return []
+    if not announces_teasers(page.blocks[heading].text):
+        return []
+    is_linked = all(any(block.linked for block in page.blocks[item.start : item.stop]) for item in row.items)
+    return [heading, *row.numbers] if is_linked else []
+
+
 def own_parts(page: Survey, kinds: list[int], row: Row, *, has_story: bool) -> Iterator[int]:
     """The sections of a story make a row too, and a teaser may stand in one of them."""
     for n in row.numbers:
         is_teaser = kinds[n] & FURNITURE & ~Kind.SIDEBAR and (page.blocks[n].linked or page.pitches[n])
-        if page.templates[n] in row.fields or not (has_story or is_teaser):
+        is_share_bar = kinds[n] & Kind.SHARING and page.blocks[n].linked > page.blocks[n].size / 2
+        if not is_share_bar and (page.templates[n] in row.fields or not (has_story or is_teaser)):
             yield n
 
 
