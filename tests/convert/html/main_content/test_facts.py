@@ -30,6 +30,7 @@ DETAILS = {
     '<div class="next-steps"><p>A vote on 4 June.</p></div>',
     "amendment": "<footer><p>This article was amended on 4 May: it cost £4m, not £40m.</p></footer>",
     "recipe": '<div class="recipe-meta"><div>Baking time 45 min</div><div>Serves 12</div></div>',
+    "address": '<p>Email: <a href="mailto:quay@harbour.example">quay@harbour.example</a></p>',
     "correction": '<div class="correction"><p>Correction: it was built in 1987, not 1978.</p></div>',
     "sources": '<h2>Sources</h2><ol><li><a href="https://port.example/a">Annual report of the port, 2024</a>'
     '<li><a href="https://yard.example/b">Survey of the hull</a></ol>',
@@ -90,7 +91,7 @@ def test_broken_structured_data_changes_nothing(data):
 def test_second_copy_of_a_caption_goes_and_the_first_stays():
     caption = "The Heron lies in dry dock while her second engine is replaced and her hull is painted."
     figure = f"<figure><img src=a.png><figcaption>{caption}</figcaption></figure>"
-    text = select(site(f'<h1>{TITLE}</h1><div class="story">{prose(4)}{figure * 2}{prose(4, 4)}</div>')).text
+    text = select(article(within=figure * 2)).text
     assert text.count(caption) == 1
 
 
@@ -250,7 +251,9 @@ def test_references_stay_though_each_links_back():
     assert_exactly(references, article(within=references))
 
 
-@pytest.mark.parametrize(("before", "copies"), [("", 1), ("<p>The first draft read:</p>", 2)])
+@pytest.mark.parametrize(
+    ("before", "copies"), [("", 1), ("<p>The first draft read:</p>", 2), ("<p>The line</p>", 2)]
+)
 def test_pull_quote_goes_unless_a_sentence_leads_to_it(before, copies):
     quoted = "The ferry crossed the river 1002 times on Monday"
     assert select(article(within=f"{before}<blockquote>{quoted}</blockquote>")).text.count(quoted) == copies
@@ -271,6 +274,12 @@ def test_note_in_an_articles_own_footer_stays():
 )
 def test_date_that_no_metadata_gives_stays_wherever_the_byline_is(parts):
     assert_exactly("17 May 2024", article(**parts))
+
+
+def test_privacy_policy_keeps_what_it_says_of_newsletters():
+    clause = "Wenn Sie den Newsletter abonnieren, speichern wir mit Ihrer Einwilligung Ihre E-Mail-Adresse."
+    page = article(within=f"<p>{clause}</p>")
+    assert (clause in select(page).text, clause in select(page, "Datenschutzerklärung").text) == (False, True)
 
 
 def test_links_to_files_are_no_teasers():

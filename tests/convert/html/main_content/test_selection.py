@@ -227,6 +227,20 @@ def test_menu_between_a_manuals_title_and_its_text_goes():
     assert_exactly(manual, f"{header}<div>{manual}</div>")
 
 
+def test_menus_and_contents_above_a_short_manual_go():
+    manual = "".join(f"<h2>dock{n}</h2>{prose(1, n)}<pre>dock {n}</pre>" for n in range(4))
+    picker = f'<div class="picker">{links("JUNK About", 2)}{links("JUNK module", 60)}</div>'
+    contents = f'<details class="toc" open>{links("JUNK dock", 12)}</details>'
+    header = f"<nav>{links('JUNK')}</nav><header><h1>Ferryq manual</h1>{picker}</header>"
+    assert_exactly(manual, f"<div>{header}{contents}<div>{manual}</div></div>")
+
+
+def test_manual_keeps_code_that_it_shows_twice():
+    line = "<blockquote><pre>rewrite ^/(download/.*)/media/(.*) /mp3/$2.mp3 break;</pre></blockquote>"
+    manual = "".join(f"{prose(3, 3 * n)}{line}" for n in range(4))
+    assert_exactly(manual, site(f"<article><h1>Ferryq</h1>{manual}</article>"))
+
+
 def test_footnote_at_the_end_of_a_manual_stays():
     manual = "".join(f"<h2>dock{n}</h2>{prose(2, 2 * n)}<pre>dock {n}</pre>" for n in range(25))
     manual += '<aside class="footnote"><span>[1]</span><p>Since the flood.</p></aside>'

@@ -28,6 +28,7 @@ _ADDED_NOTES = "[data-accepted], [data-embed], [data-diagram]"  # From `normalis
 ACCEPTED = "accepted-answer"
 _LINK_BOX_NAME = re.compile("nav|menu|footer|sidebar|related|recomm|popular|trending|share|social|tags")
 _DIGIT = re.compile(r"\d")
+_CONTACT = re.compile(r"mailto:\w|tel:")
 _MOST_LINKED = 400
 _MOST_OPTIONS = 1000  # Characters. A longer drop-down is a menu: of forums, of countries.
 _FEWEST_CARDS = 6
@@ -197,17 +198,23 @@ def _add(layout: Layout, nodes: list[Node], box: Box, text: str, href: str) -> N
         layout.blocks.append(Block(nodes, box, tag, names, text, size, size, href))
         return
     linked = 0
-    if links := [a for node in nodes for a in node.iter_elements("a", True) if a.attr("href")]:
+    if links := [a for node in nodes for a in node.iter_elements("a", True) if _leads_away(a)]:
         labels = [link.text for link in links]
         linked = min(size, text_size(" ".join(" ".join(labels).split())))
         href = links[labels.index(max(labels, key=len))].attr("href") or ""
     elif size > _MOST_OPTIONS:
         options = sum([text_length(menu) for node in nodes for menu in node.select("[data-options]")])
-        linked = min(size, options) if options > _MOST_OPTIONS else 0
+        if options > _MOST_OPTIONS:
+            linked, names = min(size, options), "menu"
     # However long a menu is, it must not outweigh a short text.
     if linked > max(_MOST_LINKED, size / 2) and tag != "table":
         size, linked = size * _MOST_LINKED // linked, _MOST_LINKED
     layout.blocks.append(Block(nodes, box, tag, names, text, size, linked, href, len(links)))
+
+
+def _leads_away(link: Element) -> bool:
+    """An address or a telephone number is a fact, though it be a link."""
+    return bool(href := link.attr("href")) and not _CONTACT.match(href or "")
 
 
 def _forget_section_ids(layout: Layout) -> None:

@@ -10,18 +10,23 @@ SHORT_PAGE = 800
 _ORDINARY_TAGS = HEADINGS | UNITS | {"p", "li", "dt", "dd", "summary", "figcaption", "text"}
 
 
-def manual(page: Survey, kinds: list[int], likely: list[bool], content: range, span: range) -> list[int]:
-    """Its blocks: those of `span`, and the notes and ordinary text that follow in `content`."""
+def manual(page: Survey, kinds: list[int], likely: list[bool], content: range, span: range) -> range:
+    """`span` and any later code, and the notes and ordinary text that follow them in `content`."""
     if page.statements.is_thread or not _is_technical(page, kinds, likely, content):
-        return []
+        return range(0)
+    listings = [n for n in content if page.blocks[n].tag == "pre" and not kinds[n] & FURNITURE]
+    end = max(span.stop, max(listings, default=0) + 1)
     rest = takewhile(
         lambda n: kinds[n] & Kind.NOTE or (page.blocks[n].tag in _ORDINARY_TAGS and not kinds[n] & FURNITURE),
-        range(span.stop, content.stop),
+        range(end, content.stop),
     )
-    # Links between the title and the first text are the site's menu.
-    opening = takewhile(lambda n: not likely[n] or page.blocks[n].size < PARAGRAPH, span)
-    menus = {n for n in opening if page.blocks[n].tag in LISTS and page.blocks[n].linked and not likely[n]}
-    return [n for n in (*span, *rest) if n not in menus]
+    return range(span.start, max(rest, default=end - 1) + 1)
+
+
+def menus(page: Survey, likely: list[bool], document: range) -> list[int]:
+    """Lists of links between a manual's title and its first text."""
+    opening = takewhile(lambda n: not likely[n] or page.blocks[n].size < PARAGRAPH, document)
+    return [n for n in opening if page.blocks[n].tag in LISTS and page.blocks[n].linked and not likely[n]]
 
 
 def _is_technical(page: Survey, kinds: list[int], likely: list[bool], content: range) -> bool:

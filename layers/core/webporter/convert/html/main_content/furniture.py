@@ -24,9 +24,10 @@ _LINK_LIST = _Bar(0.5, 0.8, 0.8, 0.15, 1.0)
 _LINK = _Bar(0.7, 0.7, 0.8, 0.25, 1.0)
 _LINK_WITH_NUMBER = _Bar(0.7, 0.7, 0.8, 0.03, 1.0)  # A rating, a model, a price.
 _NAMED = _Bar(0.8, 0.85, 0.85, 0.3, 0.4)
+_MENU = _Bar(0.8, 0.85, 0.85, 0.5, 1.0)
 _NAMED_PROSE = _Bar(0.4, 0.5, 0.7, 0.25, 0.35)  # A name misleads more often than a full paragraph does.
 _PITCH = _Bar(0.5, 0.4, 0.5, 0.2, 0.3)
-_TWO_PITCHES = _Bar(0.75, 0.85, 0.85, 0.4, 0.5)
+_TWO_PITCHES = _Bar(0.6, 0.85, 0.85, 0.4, 0.5)
 _ADVERT = _Bar(1.0, 1.0, 1.0, 0.5, 1.0)  # Three pitches, or one in a link or a named box.
 
 COMMENTS = "named as comments"
@@ -42,6 +43,7 @@ _NAMED_AS = {
     Kind.BYLINE: "named as a biography or tags",
 }
 _LINKS = "links to elsewhere on the site"
+_FRAME = Kind.NAVIGATION | Kind.FOOTER | Kind.SHARING
 _PART_OF_TEXT = Kind.CAPTION | Kind.NOTE | Kind.LEAD
 _DATA = ("pre", "table", "dl")
 _SHORTEST_TEASER = 20  # A shorter heading that is a link names an entry of a list.
@@ -60,13 +62,14 @@ def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
         return None
     reason, bar = _evidence(page, n, kinds)
     if zone is Zone.DOCUMENT:  # Here a "comment" or "share" may be the subject of a section.
-        is_confirmed = kinds & Kind.NAVIGATION or block.linked or page.pitches[n] or region.chances[n] < 0.1
+        scores_low = region.chances[n] < 0.1 and kinds & FURNITURE != Kind.SIDEBAR
+        is_confirmed = kinds & Kind.NAVIGATION or block.linked or page.pitches[n] or scores_low
         return reason if kinds & SURE_FURNITURE and is_confirmed and not region.likely[n] else None
     if n in region.story:
         is_suspect = bool(reason) or zone is Zone.OUTSIDE
         needed = {Zone.TEXT: bar.in_story, Zone.EDGE: bar.at_edge_of_story}.get(zone, bar.away_from_story)
     else:
-        is_suspect = bool(kinds & (Kind.NAVIGATION | Kind.FOOTER) or (reason and n < (page.headline or 0)))
+        is_suspect = bool(kinds & _FRAME or (reason and n < (page.headline or 0)))
         needed = bar.outside if zone is Zone.OUTSIDE else bar.inside
     if region.likely[n] and not is_suspect:
         return None
@@ -79,10 +82,13 @@ def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
 
 def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
     block, pitches = page.blocks[n], page.pitches[n]
+    is_link = block.linked > 0.55 * block.size
     if named := kinds & FURNITURE:
+        if named & _FRAME and is_link:
+            return _NAMED_AS[Kind(named & -named)], _MENU
         is_prose = block.size > 2 * PARAGRAPH and block.linked < block.size / 5
         return _NAMED_AS[Kind(named & -named)], _ADVERT if pitches else _NAMED_PROSE if is_prose else _NAMED
-    if block.linked > 0.55 * block.size:
+    if is_link:
         if pitches:
             return _LINKS, _ADVERT
         if block.tag in HEADINGS:
@@ -114,7 +120,8 @@ def _is_own_data(page: Survey, region: Region, n: int, kinds: int) -> bool:
     block, zone = page.blocks[n], region.zones[n]
     is_unlinked = block.linked < block.size / 2
     if zone is Zone.OUTSIDE:  # A product's sizes or a service's plans may stand anywhere.
-        return is_unlinked and n not in region.story and not kinds & FURNITURE & ~Kind.CONTROLS
+        named = kinds & FURNITURE & ~(Kind.CONTROLS * page.statements.is_product)
+        return is_unlinked and n not in region.story and not named
     if kinds & (SURE_FURNITURE if zone is Zone.EDGE else Kind.NAVIGATION):
         return False
     return is_unlinked or not kinds & FURNITURE
@@ -138,7 +145,7 @@ def _is_detail(page: Survey, region: Region, n: int) -> bool:
         is_name = block.size < LABEL and block.tag not in UNITS and not block.is_control
         is_doubted = page.pitches[n] or region.kinds[n] & FURNITURE
         return is_name and is_among_panels and not is_doubted and (stated.is_product or stated.is_thread)
-    if is_among_panels or block.has_digit:
+    if is_among_panels or block.has_digit or "@" in block.text:
         return True
     box = block.box
     while box.parent and box.end - box.start < 3:

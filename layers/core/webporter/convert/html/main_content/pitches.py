@@ -3,6 +3,10 @@
 import re
 
 _LONGEST_PITCH = 450
+# Such a page speaks of newsletters, cookies and consent throughout.
+_LEGAL_PAGE = re.compile(
+    r"privacy (?:policy|notice|statement)|cookie policy|terms (?:of|and|&)|datenschutz|impressum"
+)
 _TEASER_HEADING = re.compile(
     r"(?:related|similar|recommended|sponsored)(?: (?:articles|posts|stories|news|products|items))?\W*$"
     r"|(?:you|customers) (?:\w+ ){0,4}also|you (?:may|might) like|most (?:read|viewed)|read next"
@@ -11,8 +15,8 @@ _TEASER_HEADING = re.compile(
 )
 _PITCH = re.compile(
     # The leading space lets the search skip to the start of each word.
-    r" (?:newsletter|subscri|sign up|follow us|inbox|e-?mail|whatsapp|facebook|instagram|log ?in\b|click here"
-    r"|affiliate|commission|advertis|donat|download (?:the|our)|our (?:app|journalism)"
+    r" (?:newsletter|subscri|sign up|follow us|inbox|e-?mail(?!:? \S+@)|whatsapp|facebook|instagram"
+    r"|log ?in\b|click here|affiliate|commission|advertis|donat|download (?:the|our)|our (?:app|journalism)"
     r"|cookie|javascript|your browser|privacy|rights reserved"
     r"|read (?:more|also|next)|(?:also|more|related|recommended)\b[a-z ]{0,9}:"
     r"|min(?:ute)?s? read\b|reading time"
@@ -31,6 +35,8 @@ def announces_teasers(heading: str) -> bool:
 
 def count_pitches(texts: list[str], subject: str) -> list[int]:
     """How many different ones each text has. On a page about cookies, "cookie" is not one."""
+    if _LEGAL_PAGE.search(subject[:100].lower()):
+        return [0] * len(texts)
     find = _PITCH.findall
     own = set(find(f" {subject[:1000].lower()}"))
     return [

@@ -7,7 +7,7 @@ from itertools import accumulate, compress, count, takewhile
 from typing import NamedTuple
 
 from webporter.convert.html.main_content.blocks import HEADINGS, PARAGRAPH, Box
-from webporter.convert.html.main_content.documents import SHORT_PAGE, manual, plain_page
+from webporter.convert.html.main_content.documents import SHORT_PAGE, manual, menus, plain_page
 from webporter.convert.html.main_content.names import FURNITURE, SURE_FURNITURE, Kind
 from webporter.convert.html.main_content.rows import Row, announced_teasers, find_rows, own_parts, staying
 from webporter.convert.html.main_content.survey import Survey
@@ -57,6 +57,7 @@ def find_region(page: Survey, chances: list[float]) -> Region:
         kinds = [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
     every_row = list(find_rows(page))
     rows = list(staying(page, every_row, chances, kinds, has_story=has_story))
+    document = manual(page, kinds, likely, content, span)
     zones = [Zone.OUTSIDE] * len(likely)
     # Each takes blocks from those before it.
     for zone, numbers in (
@@ -65,12 +66,13 @@ def find_region(page: Survey, chances: list[float]) -> Region:
         *[(Zone.TEXT, _text(page, chances, run)) for run in runs.values()],
         (Zone.TEXT, _short_page(page, kinds)),
         *[(Zone.TEXT, row.numbers) for row in rows],
-        *[(Zone.ITEM, own_parts(page, kinds, row, has_story=has_story)) for row in rows],
+        *[(Zone.ITEM, own_parts(page, chances, kinds, row, has_story=has_story)) for row in rows],
         (Zone.ITEM, _rest_of_posts(page, kinds, likely) if replies or page.statements.is_thread else ()),
         (Zone.DOCUMENT, replies),
         (Zone.DOCUMENT, plain_page(page, kinds, shares)),
         *[(Zone.TEASERS, announced_teasers(page, row, sizes)) for row in every_row],
-        (Zone.DOCUMENT, manual(page, kinds, likely, content, span)),
+        (Zone.DOCUMENT, document),
+        (Zone.OUTSIDE, menus(page, likely, document)),
     ):
         for n in numbers:
             zones[n] = zone

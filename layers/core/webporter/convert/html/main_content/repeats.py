@@ -89,9 +89,11 @@ def _echoes_of_story(page: Survey, region: Region, keep: list[bool]) -> Iterator
         return
     opening = region.zones.index(Zone.TEXT) if Zone.TEXT in region.zones else 0
     for n in reversed(list(compress(count(), keep))):
-        block = page.blocks[n]
-        is_announced = page.blocks[n - 1].text.endswith(COLONS)
-        is_pull_quote = block.tag == "blockquote" and block.size < _LONGEST_PULL_QUOTE and not is_announced
+        block, before = page.blocks[n], page.blocks[n - 1]
+        if region.zones[n] is Zone.DOCUMENT:
+            continue
+        ends_a_sentence = before.tag == "p" and (before.text.endswith(COLONS) or before.text[-1].isalpha())
+        is_pull_quote = block.tag == "blockquote" and block.size < _LONGEST_PULL_QUOTE and not ends_a_sentence
         # A short caption may be true of several pictures.
         is_caption = region.kinds[n] & Kind.CAPTION and block.size > PARAGRAPH
         if (n < opening or is_pull_quote or is_caption) and block.size > LABEL and n != page.headline:

@@ -12,6 +12,7 @@ from webporter.convert.html.main_content.survey import Survey
 
 _FEWEST_ITEMS = 3
 _FEWEST_IN_LISTING = 6
+_LEAST_CHANCE = 0.03
 
 
 class Row(NamedTuple):
@@ -60,12 +61,20 @@ def announced_teasers(page: Survey, row: Row, likely_above: list[int]) -> list[i
     return [heading, *row.numbers] if is_linked else []
 
 
-def own_parts(page: Survey, kinds: list[int], row: Row, *, has_story: bool) -> Iterator[int]:
-    """The sections of a story make a row too, and a teaser may stand in one of them."""
+def own_parts(
+    page: Survey, chances: list[float], kinds: list[int], row: Row, *, has_story: bool
+) -> Iterator[int]:
+    """All but share bars and teasers: the sections of a story make a row too, with teasers in them."""
     for n in row.numbers:
-        is_teaser = kinds[n] & FURNITURE & ~Kind.SIDEBAR and (page.blocks[n].linked or page.pitches[n])
-        is_share_bar = kinds[n] & Kind.SHARING and page.blocks[n].linked > page.blocks[n].size / 2
-        if not is_share_bar and (page.templates[n] in row.fields or not (has_story or is_teaser)):
+        block, is_field = page.blocks[n], page.templates[n] in row.fields
+        is_link = block.linked > block.size / 2
+        if has_story:
+            is_suspect = not is_field or (is_link and page.pitches[n])
+        else:
+            is_named = kinds[n] & FURNITURE & ~Kind.SIDEBAR and (block.linked or page.pitches[n])
+            is_suspect = not is_field and (is_named or (is_link and chances[n] < _LEAST_CHANCE))
+        is_teaser = kinds[n] & Kind.TEASERS and chances[n] < _LEAST_CHANCE
+        if not (is_suspect or is_teaser or (kinds[n] & Kind.SHARING and is_link)):
             yield n
 
 

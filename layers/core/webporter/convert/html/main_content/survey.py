@@ -113,4 +113,4 @@ def _target(href: str, site: str) -> int:
         return Target.ELSEWHERE
     if host := host_of(href):
         return Target.THIS_SITE if site and f".{host}".endswith(f".{site}") else Target.ELSEWHERE
-    return Target.ELSEWHERE if href.startswith(("mailto:", "tel:")) else Target.THIS_SITE
+    return Target.ELSEWHERE if href.startswith("mailto:") else Target.THIS_SITE
