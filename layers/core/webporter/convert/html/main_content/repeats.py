@@ -1,11 +1,11 @@
 """Kept blocks that say nothing new: their words stay elsewhere in the reply."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, compress, count
 
-from webporter.convert.html.main_content.blocks import COLONS, HEADINGS, LABEL, PARAGRAPH, Box
+from webporter.convert.html.main_content.blocks import COLONS, HEADINGS, LABEL, PARAGRAPH, Block, Box
 from webporter.convert.html.main_content.names import Kind
 from webporter.convert.html.main_content.region import Region, Zone
 from webporter.convert.html.main_content.rows import Row
@@ -67,19 +67,23 @@ def _controls_of_items(page: Survey, region: Region, keep: list[bool]) -> Iterat
                 acts_on_post = page.statements.is_thread and block.linked and not kinds & Kind.BYLINE
                 if block.size < LABEL and (block.is_button or acts_on_post or region.kinds[n] & Kind.SHARING):
                     places[block.text].append((item, n))
+        peers = Counter([page.templates[n] for n in row.items[0]])
         for found in places.values():
             (_, first), *others = found
             is_in_each = [item for item, _ in found] == row.items
-            if is_in_each and keep[first] and not _may_be_a_value(page, row, first):
+            if (
+                is_in_each
+                and keep[first]
+                and not _may_be_a_value(page.blocks[first], peers[page.templates[first]])
+            ):
                 yield from (n for _, n in others)
 
 
-def _may_be_a_value(page: Survey, row: Row, n: int) -> bool:
-    """It shows a number or is disabled, or another button of its kind in the item says something else."""
-    block = page.blocks[n]
-    buttons = (button for node in block.nodes for button in node.iter_elements("button", True))
-    has_peer = block.is_button and [page.templates[m] for m in row.items[0]].count(page.templates[n]) > 1
-    return block.has_digit or has_peer or any(button.attr("disabled") is not None for button in buttons)
+def _may_be_a_value(control: Block, peers: int) -> bool:
+    """It shows a number, is disabled, or is one of several like buttons in its item."""
+    buttons = (button for node in control.nodes for button in node.iter_elements("button", True))
+    is_disabled = any(button.attr("disabled") is not None for button in buttons)
+    return control.has_digit or is_disabled or (control.is_button and peers > 1)
 
 
 def _echoes_of_story(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
