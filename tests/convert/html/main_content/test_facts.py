@@ -8,6 +8,7 @@ from tests.convert.html.main_content.sites import TITLE, assert_exactly, links, 
 from tests.convert.pages import markdown, read
 from webporter.convert.html.main_content.names import read_name
 
+PRODUCT = '<meta property="og:type" content="product">'
 SHARE = f'<div class="share-bar">{links("JUNK Share", 3)}</div>'
 DETAILS = {
     "lead": "<p>Four months after its engine failed, the boat is back, but the fares will rise in June.</p>",
@@ -298,7 +299,30 @@ def test_paragraph_about_social_media_stays():
 
 def test_price_above_a_products_name_stays():
     page = site(f'<div class="x"><div>$84.50 + shipping</div></div><h1>Deck shoe</h1><div>{prose(8)}</div>')
-    assert "$84.50" in select(page, head='<meta property="og:type" content="product">').text
+    assert "$84.50" in select(page, head=PRODUCT).text
+
+
+@pytest.mark.parametrize("name", ["product-subscription", "promo"])
+def test_products_other_offer_stays_with_its_label(name):
+    terms = "Save 20% and get free shipping on every order. Every fifth delivery comes with a spare lace."
+    offers = f'<div class="{name}"><div><div>Subscribe and Save</div><div>$30.39</div></div>{terms}</div>'
+    page = site(f"<h1>Deck shoe</h1><div>$37.99</div>{offers}<div>{prose(3)}</div>")
+    text = select(page, head=PRODUCT).text
+    assert "Subscribe and Save$30.39" in text
+    assert terms in text
+
+
+def test_reviews_of_a_product_stay_though_named_as_comments():
+    review = '<div class="comment"><p>Pair {n} wore through at the heel after {n} weeks on deck.</p></div>'
+    reviews = "".join(review.format(n=n) for n in (3, 7))
+    page = site(f'<h1>Deck shoe</h1><div>{prose(12)}</div><div id="comments">{reviews}</div>')
+    also_article = '<script type="application/ld+json">{"@type": "Article"}</script>'  # As shop plug-ins say.
+    assert select(page, head=PRODUCT + also_article).text.count("wore through") == 2
+
+
+def test_caption_about_social_networks_stays():
+    figure = "<figure><img src=a.png><figcaption>Facebook and Instagram were down</figcaption></figure>"
+    assert_exactly(figure, article(below_headline=figure))
 
 
 def test_long_drop_down_goes_and_a_products_variants_stay():

@@ -151,8 +151,10 @@ def _rest_of_panels(page: Survey, region: Region, keep: list[bool]) -> Iterator[
             continue
         if page.headline not in lines and all(page.blocks[n].size < 1.5 * LABEL for n in lines):
             kinds = {region.kinds[n] for n in lines if keep[n] and page.blocks[n].has_digit}
+            is_offer = page.statements.is_product and any(page.prices[n] and keep[n] for n in lines)
             for n in lines:
-                is_furniture = region.kinds[n] & Kind.PROFILE or page.pitches[n] or page.blocks[n].is_button
+                is_pitch = page.pitches[n] and not is_offer  # A flavour may be "Cookies and cream".
+                is_furniture = region.kinds[n] & Kind.PROFILE or is_pitch or page.blocks[n].is_button
                 if not is_furniture and any(not region.kinds[n] & FURNITURE & ~kind for kind in kinds):
                     yield n
 
@@ -182,9 +184,16 @@ def _titles(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
         if keep[n + 1] and not keep[n] and not region.kinds[n] & ~region.kinds[n + 1] & FURNITURE:
             block = page.blocks[n]
             labels_tab = block.box.start == n and "tabpanel" in block.box.names
-            is_title = block.tag in _TITLE_TAGS or labels_tab or block.text.endswith(("?", "？", *COLONS))
+            is_label = labels_tab or _labels_price(page, n) or block.text.endswith(("?", "？", *COLONS))
+            is_title = is_label or block.tag in _TITLE_TAGS
             if is_title and n + 1 != page.headline and not _is_teaser(page, region, n):
                 yield n
+
+
+def _labels_price(page: Survey, n: int) -> bool:
+    block, price = page.blocks[n], page.blocks[n + 1]
+    is_bare_price = page.prices[n + 1] and price.has_digit and price.size < _LONGEST_NAME
+    return bool(page.statements.is_product and is_bare_price and block.size < LABEL and not block.linked)
 
 
 def _is_teaser(page: Survey, region: Region, n: int) -> bool:

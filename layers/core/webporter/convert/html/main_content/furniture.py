@@ -65,7 +65,7 @@ def reason_to_drop(page: Survey, region: Region, n: int) -> str | None:
         scores_low = region.chances[n] < 0.1 and kinds & FURNITURE != Kind.SIDEBAR
         is_confirmed = kinds & Kind.NAVIGATION or block.linked or page.pitches[n] or scores_low
         return reason if kinds & SURE_FURNITURE and is_confirmed and not region.likely[n] else None
-    if n in region.story:
+    if n in region.story or (region.story and kinds & Kind.COMMENTS):  # A story's comments go as one.
         is_suspect = bool(reason) or zone is Zone.OUTSIDE
         needed = {Zone.TEXT: bar.in_story, Zone.EDGE: bar.at_edge_of_story}.get(zone, bar.away_from_story)
     else:
@@ -103,7 +103,7 @@ def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
     if block.size > 3 * PARAGRAPH and block.linked < block.size / 10:
         pitches = min(pitches - 1, 2)
     elif is_unit:
-        pitches -= 1
+        pitches -= 2 if block.tag == "figure" else 1
     if pitches > 0:
         return "worded as a promotion", {1: _PITCH, 2: _TWO_PITCHES}.get(pitches, _ADVERT)
     return None, _UNIT if is_unit else _PLAIN

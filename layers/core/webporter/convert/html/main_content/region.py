@@ -13,6 +13,8 @@ from webporter.convert.html.main_content.rows import Row, announced_teasers, fin
 from webporter.convert.html.main_content.survey import Survey
 
 _AFTER_THE_TEXT = Kind.COMMENTS | Kind.TEASERS | Kind.FOOTER
+# A product's modal holds its sizes, and its "promo" or "subscription" a price.
+_PART_OF_OFFER = Kind.CONTROLS | Kind.PROMOTION | Kind.SIDEBAR
 _SHORTEST_STORY = 300
 _LONGEST_INTRODUCTION = 3000
 _SURE = 0.8
@@ -47,13 +49,14 @@ def find_region(page: Survey, chances: list[float]) -> Region:
     kinds = _local_kinds(page, shares)
     runs = _paragraph_runs(page, likely)
     story = _story(page, chances, runs, sizes[-1])
-    if replies := _replies(page, kinds, is_article=bool(story) or "article" in page.statements.genres):
+    is_article = (bool(story) or "article" in page.statements.genres) and not page.statements.is_product
+    if replies := _replies(page, kinds, is_article=is_article):
         kinds, story = [kind & ~Kind.COMMENTS for kind in kinds], None
     content = _content(page, shares, sizes[-1])
     span = _span(page, content, likely)
     has_story = story is not None and _is_whole_subject(page, runs[story])
-    if not has_story:  # Here "meta" is a product's maker or a post's author, and a modal may hold its sizes.
-        harmless = Kind.BYLINE | Kind.CONTROLS * page.statements.is_product
+    if not has_story:  # Here "meta" is a product's maker or a post's author.
+        harmless = Kind.BYLINE | _PART_OF_OFFER * page.statements.is_product
         kinds = [kind & ~harmless if n in span else kind for n, kind in enumerate(kinds)]
     every_row = list(find_rows(page))
     rows = list(staying(page, every_row, chances, kinds, has_story=has_story))
