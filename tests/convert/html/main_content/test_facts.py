@@ -312,6 +312,15 @@ def test_products_other_offer_stays_with_its_label(name):
     assert terms in text
 
 
+def test_box_with_a_deadline_stays_on_a_short_page():
+    box = '<div class="cta"><div>Book by 28 November; there are 12 places.</div></div>'
+    assert "12 places" in select(site(f"<h1>Knots for beginners</h1><div>{prose(3)}</div>{box}")).text
+
+
+def test_advert_with_a_number_goes_beside_a_story():
+    assert "JUNK" not in select(article(after='<div class="cta">JUNK Why 1,000 teams choose us</div>')).text
+
+
 def test_reviews_of_a_product_stay_though_named_as_comments():
     review = '<div class="comment"><p>Pair {n} wore through at the heel after {n} weeks on deck.</p></div>'
     reviews = "".join(review.format(n=n) for n in (3, 7))

@@ -16,13 +16,15 @@ from webporter.convert.html.main_content.blocks import (
 )
 from webporter.convert.html.main_content.caveats import is_caveat
 from webporter.convert.html.main_content.names import FURNITURE, Kind
-from webporter.convert.html.main_content.region import LARGEST_PANEL, Region
+from webporter.convert.html.main_content.region import LARGEST_PANEL, Region, Zone
 from webporter.convert.html.main_content.survey import Survey, Target
 
 _NEAR = 12  # Blocks.
 _LONGEST_NAME = 30  # A teaser's title is longer.
 _BY_NAME = re.compile(r"(?i:(?:written |posted )?by|(?:eingestellt |geschrieben )?von|par|por):? ?[A-ZÀ-Ý]")
 _MAY_HOLD_BYLINE = Kind.BYLINE | Kind.FOOTER
+_MAY_HOLD_TERMS = Kind.SIDEBAR | Kind.PROMOTION
+_SIZES_OF_TERMS = range(20, 400)
 _COPYRIGHT = re.compile(r"©|\(c\)|copyright", re.IGNORECASE)
 _TITLE_TAGS = HEADINGS | {"summary", "dt", "caption"}
 _ABOUT_OTHER_PAGES = Kind.FOOTER | Kind.TEASERS
@@ -35,6 +37,7 @@ def restore_facts(page: Survey, region: Region, keep: list[bool]) -> None:
         _byline,
         _notes_under_article,
         _stated_values,
+        _terms,
         _rest_of_panels,
         _announced_lists,
         _embeds,
@@ -141,6 +144,18 @@ def _price_pattern(price: str) -> str:
     """A price of 1299.50 may be shown as 1,299.50 or 1.299,5."""
     digits = re.sub(r"\D", "", re.sub(r"\.0*$|(\.\d*[1-9])0+$", r"\1", price[:20]))
     return rf"(?<![\d.,]){'[.,’ ]?'.join(digits)}(?![1-9])" if digits.strip("0") else ""
+
+
+def _terms(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
+    """Beside a story it would be an advert. Elsewhere a box with a number gives a date, deadline or offer."""
+    if len(region.story) == len(keep):
+        return
+    for n, block in enumerate(page.blocks):
+        named = region.kinds[n] & (FURNITURE | Kind.PROFILE)
+        if named and not named & ~_MAY_HOLD_TERMS and page.pitches[n] < 2 and page.copies[n] < 2:
+            is_within = region.zones[n] is not Zone.OUTSIDE or page.kinds[n] & Kind.MAIN
+            if is_within and block.size in _SIZES_OF_TERMS and block.has_digit and not block.linked:
+                yield n
 
 
 def _rest_of_panels(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
