@@ -10,6 +10,7 @@ from webporter.convert.html.main_content import keep_main_content
 from webporter.convert.html.main_content.statements import read_statements
 
 TITLE = "River ferry returns after winter repairs"
+PRODUCT = '<meta property="og:type" content="product">'
 SENTENCES = {
     "English": "The ferry crossed the river {n} times on Monday, and the crew said the engine ran well. ",
     "Russian": "В понедельник паром пересёк реку {n} раз, и, по словам команды, мотор работал хорошо. ",

@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from tests.convert.html.main_content.sites import TITLE, assert_exactly, links, prose, select, site
+from tests.convert.html.main_content.sites import PRODUCT, TITLE, assert_exactly, links, prose, select, site
 from tests.convert.pages import markdown, read
 from webporter.convert.html.main_content.names import read_name
 
-PRODUCT = '<meta property="og:type" content="product">'
 SHARE = f'<div class="share-bar">{links("JUNK Share", 3)}</div>'
 DETAILS = {
     "lead": "<p>Four months after its engine failed, the boat is back, but the fares will rise in June.</p>",

@@ -2,11 +2,10 @@
 
 import pytest
 
-from tests.convert.html.main_content.sites import TITLE, assert_exactly, links, prose, select, site
+from tests.convert.html.main_content.sites import PRODUCT, TITLE, assert_exactly, links, prose, select, site
 
 SHARE = '<div class="share"><a href="/s">JUNK</a></div>'
 THREAD = '<link rel="canonical" href="https://gazette.example/threads/ferry-returns.12/">'
-PRODUCT = '<meta property="og:type" content="product">'
 
 
 def cards(count, extra=lambda n: "", name="tile"):
@@ -101,9 +100,7 @@ def test_a_panel_goes_only_as_a_copy_for_another_screen(names, copies):
         f'<section><div class="{name}"><h3>What you get</h3>{prose(1, 70)}</div>{prose(1, n)}</section>'
         for n, name in enumerate(names)
     )
-    page = site(
-        f'<h1>Moorings</h1><div class="share"><a href="/s">JUNK</a></div>{panels}<div>{prose(2, 9)}</div>'
-    )
+    page = site(f"<h1>Moorings</h1>{SHARE}{panels}<div>{prose(2, 9)}</div>")
     assert select(page).text.count("1070") == copies
 
 

@@ -110,7 +110,7 @@ def _notes_under_article(page: Survey, region: Region, keep: list[bool]) -> Iter
     for n in _after_content(keep):
         block = page.blocks[n]
         is_in_own_footer = page.kinds[n] & Kind.ARTICLE and region.kinds[n] & FURNITURE == Kind.FOOTER
-        if is_in_own_footer and block.size - block.linked > LABEL and not (block.linked or page.pitches[n]):
+        if is_in_own_footer and block.size > LABEL and not (block.linked or page.pitches[n]):
             yield n
 
 
@@ -148,7 +148,7 @@ def _price_pattern(price: str) -> str:
 
 def _terms(page: Survey, region: Region, keep: list[bool]) -> Iterator[int]:
     """Beside a story it would be an advert. Elsewhere a box with a number gives a date, deadline or offer."""
-    if len(region.story) == len(keep):
+    if region.has_story:
         return
     for n, block in enumerate(page.blocks):
         named = region.kinds[n] & (FURNITURE | Kind.PROFILE)

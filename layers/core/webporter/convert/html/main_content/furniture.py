@@ -84,10 +84,11 @@ def _evidence(page: Survey, n: int, kinds: int) -> tuple[str | None, _Bar]:
     block, pitches = page.blocks[n], page.pitches[n]
     is_link = block.linked > 0.55 * block.size
     if named := kinds & FURNITURE:
+        reason = _NAMED_AS[Kind(named & -named)]
         if named & _FRAME and is_link:
-            return _NAMED_AS[Kind(named & -named)], _MENU
+            return reason, _MENU
         is_prose = block.size > 2 * PARAGRAPH and block.linked < block.size / 5
-        return _NAMED_AS[Kind(named & -named)], _ADVERT if pitches else _NAMED_PROSE if is_prose else _NAMED
+        return reason, _ADVERT if pitches else _NAMED_PROSE if is_prose else _NAMED
     if is_link:
         if pitches:
             return _LINKS, _ADVERT

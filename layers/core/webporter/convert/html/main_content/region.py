@@ -41,6 +41,11 @@ class Region(NamedTuple):
     rows: list[Row]  # Those that stay.
     story: range  # Where one text is the content, as against posts, cards or a product's details.
 
+    @property
+    def has_story(self) -> bool:
+        """The story is the page's whole subject, and not only an introduction."""
+        return len(self.story) == len(self.zones)
+
 
 def find_region(page: Survey, chances: list[float]) -> Region:
     likely = _likely(page, chances)
@@ -186,7 +191,7 @@ def _text(page: Survey, chances: list[float], paragraphs: list[int]) -> range:
 def _story(page: Survey, chances: list[float], runs: dict[Box, list[int]], likely_size: int) -> Box | None:
     """The box whose paragraphs are, beyond doubt, most of the content. A long post or blurb is not one."""
     genres = page.statements.genres
-    if "thread" in genres or (genres and "article" not in genres):
+    if page.statements.is_thread or (genres and "article" not in genres):
         return None
     for box, paragraphs in runs.items():
         size = sum([page.blocks[n].size for n in paragraphs])
